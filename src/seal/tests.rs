@@ -1,0 +1,108 @@
+//! One contract, held both in a namespace and without one.
+
+use std::time::Duration;
+
+use nix::fcntl::{Flock, FlockArg};
+use serde_json::{Value, json};
+
+use super::*;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+fn seals() -> Vec<Seal> {
+    let path = [("PATH".into(), std::env::var_os("PATH").unwrap())];
+    [spawn::namespaces_work(), Err("for the test".into())]
+        .map(|namespaces| Seal::with(&SealSettings::default(), &path, namespaces).unwrap())
+        .into()
+}
+
+fn shell(seal: &Seal, script: &str) -> Process {
+    let command = ["sh", "-c", script].map(String::from).into();
+    seal.start(&Launch { command, ..Launch::default() }, |_| Vec::new()).unwrap().0
+}
+
+async fn failure_of(seal: &Seal, script: &str, timeout: Duration) -> String {
+    let mut process = shell(seal, script);
+    let failure = process.ask::<Value>(&json!({}), timeout).await.unwrap_err();
+    process.post_mortem(&failure).await
+}
+
+#[tokio::test]
+async fn each_line_gets_its_answer() {
+    for seal in seals() {
+        let mut process = shell(&seal, "cat");
+        // The second is larger than both pipes together.
+        for text in ["a\nb".to_string(), "x".repeat(1 << 20)] {
+            let request = json!({"text": text});
+            assert_eq!(process.ask::<Value>(&request, PATIENCE).await.unwrap(), request);
+        }
+    }
+}
+
+#[tokio::test]
+async fn failures_are_named_with_the_end_of_standard_error() {
+    for seal in seals() {
+        assert_eq!(
+            failure_of(&seal, "echo one >&2; echo two >&2; exit 7", PATIENCE).await,
+            "ended without answering (exit code 7); its standard error ends:\n  one\n  two"
+        );
+        let hang = failure_of(&seal, "sleep 60", Duration::from_millis(50)).await;
+        assert_eq!(hang, "gave no answer in 50ms");
+        let chatter = failure_of(&seal, "echo hello; cat", PATIENCE).await;
+        assert!(chatter.starts_with("answered `hello`, which is not the protocol"), "{chatter}");
+        let twice = failure_of(&seal, r"printf '{}\n{}\n'; sleep 60", PATIENCE).await;
+        assert_eq!(twice, "answered twice: `{}`");
+        let flood = failure_of(&seal, "cat /dev/zero", PATIENCE).await;
+        assert!(flood.starts_with("wrote a line of over 32 MiB"), "{flood}");
+    }
+}
+
+#[tokio::test]
+async fn a_missing_program_is_named() {
+    for seal in seals() {
+        let launch = Launch { command: vec!["no-such-program".into()], ..Launch::default() };
+        let failure = seal.start(&launch, |_| Vec::new()).err().unwrap().to_string();
+        assert!(failure.contains("no-such-program: No such file"), "{failure}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_grandchild_in_its_own_session_ends_with_the_process() {
+    for seal in seals() {
+        let lock = tempfile::NamedTempFile::new().unwrap();
+        let is_held =
+            || Flock::lock(lock.reopen().unwrap(), FlockArg::LockExclusiveNonblock).is_err();
+        let path = lock.path().display();
+        let script = format!("setsid flock {path} sh -c 'echo {{}}; sleep 60' & cat >/dev/null");
+        let mut process = shell(&seal, &script);
+        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        assert!(is_held());
+        drop(process);
+        assert!(!is_held(), "{}", seal.isolation());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn background_work_is_told_from_waiting_for_input() {
+    for seal in seals() {
+        let mut process = shell(&seal, "read a; echo {}; read b; sleep 60 & echo {}; read c");
+        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        let settled = async {
+            while !process.activity().awaits_input {
+                tokio::time::sleep(Duration::from_millis(2)).await;
+            }
+        };
+        tokio::time::timeout(PATIENCE, settled).await.unwrap();
+        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        assert_eq!(process.activity(), idle::Activity { threads: 2, awaits_input: false });
+    }
+}
+
+#[test]
+fn a_required_seal_must_be_available() {
+    let settings = SealSettings { require: true, ..SealSettings::default() };
+    let error = Seal::with(&settings, &[], Err("EPERM".into())).unwrap_err();
+    assert_eq!(error, SealError::Unavailable("EPERM".into()));
+}
