@@ -1,0 +1,25 @@
+//! One request and what came back, exactly as they crossed the wire.
+
+use serde::{Deserialize, Serialize};
+
+/// Holds no header, and so no key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Exchange {
+    pub request: String,
+    /// The reply length that was asked for; the token cap may have lowered it.
+    pub reply_limit: u64,
+    pub response: Response,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Response {
+    Http {
+        status: u16,
+        body: String,
+    },
+    /// Over the size limit, and not kept.
+    TooLarge,
+    /// Nothing arrived, for this reason.
+    Lost(String),
+}
