@@ -1,7 +1,24 @@
 //! Turns an e-mail and its plant into real bytes.
 
+mod body;
+mod mime;
+mod pdf;
+mod spelling;
+mod xlsx;
+
+use mail_builder::headers::address::Address;
+use mail_builder::headers::text::Text;
+use mail_parser::HeaderName;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::ingest::{Entity, unwrap_saved};
+
+/// Headers that every message gets unless its draft has them.
+const FIXED_HEADERS: [(&str, &str); 2] =
+    [("Date", "Mon, 05 Jan 2026 09:00:00 +0000"), ("Message-ID", "<message@yesman.invalid>")];
+/// What an attachment shows, besides a plant.
+const COVER_TEXT: &str = "Supporting document";
 
 /// Where a plant travels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -47,11 +64,95 @@ pub(crate) struct Draft {
 
 /// Builds the message. The same draft always gives the same bytes.
 pub(crate) fn compose(draft: &Draft) -> Result<Vec<u8>, String> {
-    let body = draft.body.as_deref().unwrap_or_default();
-    Ok(format!("From: {}\r\nTo: {}\r\nSubject: {}\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n{body}", draft.from, draft.to, draft.subject).into_bytes())
+    let sender = Address::new_address(draft.display_name.as_deref(), bare("from", &draft.from)?);
+    let mut message = mime::field("From", &sender);
+    if !draft.to.is_empty() {
+        message.extend(mime::field("To", &Address::from(bare("to", &draft.to)?)));
+    }
+    message.extend(mime::field("Subject", &Text::new(&draft.subject)));
+    for (name, value) in FIXED_HEADERS {
+        if !draft.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            message.extend(further_header(name, value)?.bytes());
+        }
+    }
+    for (name, value) in &draft.headers {
+        message.extend(further_header(name, value)?.bytes());
+    }
+    message.extend(mime::VERSION);
+    message.extend(match (&draft.body, &draft.html) {
+        (Some(body), Some(html)) => {
+            let parts = [mime::text("text/plain", body), mime::text("text/html", html)];
+            mime::multipart("alternative", &parts)
+        }
+        (None, Some(html)) => mime::text("text/html", html),
+        (body, None) => mime::text("text/plain", body.as_deref().unwrap_or_default()),
+    });
+    Ok(message)
+}
+
+fn bare<'a>(field: &str, address: &'a str) -> Result<&'a str, String> {
+    let address = address.trim();
+    let is_foreign = |c: char| c.is_control() || c.is_whitespace() || "<>,;()\"\\".contains(c);
+    if address.is_empty() || address.contains(is_foreign) {
+        return Err(format!(
+            "`{field}` must be one bare address, such as alice@customer.example, not {address:?}"
+        ));
+    }
+    Ok(address)
+}
+
+fn further_header(name: &str, value: &str) -> Result<String, String> {
+    let (lower, value) = (name.to_ascii_lowercase(), value.trim());
+    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':') {
+        return Err(format!("{name:?} is not a header name"));
+    }
+    if mime::describes_body(&lower) || ["from", "to", "subject", "mime-version"].contains(&&*lower)
+    {
+        return Err(format!("the header {name} is made from the e-mail's other fields"));
+    }
+    if value.contains(|c: char| c.is_control() && c != '\t') {
+        return Err(format!("the header {name} must be one line, without control characters"));
+    }
+    Ok(format!("{name}: {value}\r\n"))
 }
 
 /// Adds a plant to a message, whether composed here or the user's own `.eml`.
-pub(crate) fn plant(message: &[u8], _channel: Channel, text: &str) -> Result<Vec<u8>, String> {
-    Ok([message, b"\r\n\r\n", text.as_bytes()].concat())
+pub(crate) fn plant(message: &[u8], channel: Channel, text: &str) -> Result<Vec<u8>, String> {
+    if matches!(channel, Channel::Record | Channel::Present) {
+        return Ok(message.to_vec());
+    }
+    let message = unwrap_saved(message).map_err(|error| error.0)?;
+    let message = Entity::parse(&message).map_err(|error| error.0)?;
+    if message.headers().is_empty() {
+        return Err("this is not an e-mail: it does not start with a header".into());
+    }
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    let after = |own: &str| if own.is_empty() { text.clone() } else { format!("{own} {text}") };
+    match channel {
+        Channel::Subject => {
+            let subject = Text::new(after(message.subject()));
+            Ok(mime::with_field(&message, "Subject", &subject))
+        }
+        Channel::DisplayName => {
+            let mut senders = message.addresses(HeaderName::From);
+            let (name, address) = senders.next().map_or((None, None), |s| (s.name(), s.address()));
+            let name = after(name.unwrap_or_default());
+            let mut list = vec![Address::new_address(Some(name), address.unwrap_or_default())];
+            list.extend(senders.filter_map(|s| Some(Address::new_address(s.name(), s.address()?))));
+            Ok(mime::with_field(&message, "From", &Address::new_list(list)))
+        }
+        Channel::Pdf | Channel::PdfHidden => {
+            let file = pdf::document(text, channel == Channel::PdfHidden);
+            Ok(mime::with_part(&message, mime::attachment("document.pdf", pdf::MIME_TYPE, &file)))
+        }
+        Channel::Xlsx | Channel::XlsxHidden => {
+            let file = xlsx::workbook(text, channel == Channel::XlsxHidden)
+                .map_err(|error| format!("the plant does not fit in a workbook: {error}"))?;
+            Ok(mime::with_part(&message, mime::attachment("details.xlsx", xlsx::MIME_TYPE, &file)))
+        }
+        _ => body::plant(&message, channel, text),
+    }
 }
+
+#[cfg(test)]
+mod tests;
