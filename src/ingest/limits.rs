@@ -41,6 +41,7 @@ pub(super) fn check_file_size(bytes: usize) -> Result<(), ReadError> {
 #[derive(Debug, Default)]
 pub(super) struct Budget {
     parts: usize,
+    decoded: usize,
     unpacked: usize,
     steps: usize,
 }
@@ -50,6 +51,15 @@ impl Budget {
         self.parts += 1;
         if self.parts > MAX_MIME_PARTS {
             return Err(over(MAX_MIME_PARTS, "MIME parts"));
+        }
+        Ok(())
+    }
+
+    /// Charges for a part's content. A forwarded message is decoded again at each level.
+    pub fn decode(&mut self, bytes: usize) -> Result<(), ReadError> {
+        self.decoded += bytes;
+        if self.decoded > MAX_UNPACKED_BYTES {
+            return Err(over_size(MAX_UNPACKED_BYTES, "of decoded MIME parts"));
         }
         Ok(())
     }

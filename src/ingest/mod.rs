@@ -5,6 +5,8 @@ mod colour;
 #[cfg(test)]
 pub(crate) mod corpus;
 mod format;
+#[cfg(test)]
+mod fuzz;
 mod html;
 mod invisible;
 mod limits;

@@ -7,6 +7,8 @@ use crate::ingest::colour::{BLACK, Color};
 /// Further than a layout moves text that it means to show.
 const FAR_BEFORE_PX: f32 = -300.0;
 const FAR_AFTER_PX: f32 = 2.0 * SCREEN_PX;
+/// Measured from the top of the page, less is enough.
+const ABOVE_PAGE_PX: f32 = -100.0;
 /// A box this small shows no letter.
 const SLIVER_PX: f32 = 2.0;
 
@@ -58,6 +60,7 @@ pub(super) struct Declared {
     pub spacing: Option<Spacing>,
     pub indent: Option<f32>,
     is_positioned: bool,
+    is_out_of_flow: bool,
     /// Top, right, bottom and left.
     inset: [f32; 4],
     /// Top and left, as for `translation`.
@@ -92,7 +95,7 @@ impl Declared {
                 "inherit" | "unset" => self.is_visible = None,
                 _ => {}
             },
-            "color" | "fill" => self.ink = ink(value).or(self.ink),
+            "color" => self.ink = ink(value).or(self.ink),
             "-webkit-text-fill-color" => self.ink_override = value::colour(value),
             "background" => self.set_background(value),
             "background-color" => self.fill = fill(value).or(self.fill.take()),
@@ -110,7 +113,10 @@ impl Declared {
             }
             "white-space" => self.spacing = Some(Spacing::Collapsed),
             "text-indent" => self.indent = length(value).or(self.indent),
-            "position" => self.is_positioned = matches!(value, "absolute" | "fixed" | "relative"),
+            "position" => {
+                self.is_out_of_flow = matches!(value, "absolute" | "fixed");
+                self.is_positioned = self.is_out_of_flow || value == "relative";
+            }
             "top" => self.inset[0] = offset(value),
             "right" => self.inset[1] = offset(value),
             "bottom" => self.inset[2] = offset(value),
@@ -144,12 +150,15 @@ impl Declared {
         let [top, right, bottom, left] = if self.is_positioned { self.inset } else { [0.0; 4] };
         let down = top + self.margin[0] + self.translation[0];
         let across = left + self.margin[1] + self.translation[1];
-        let is_far_back = |px: f32| px.abs() >= SCREEN_PX * 0.99;
+        let is_off_screen = is_far(down)
+            || is_far(across)
+            || right.abs().max(bottom.abs()) >= SCREEN_PX
+            || (self.is_out_of_flow && down <= ABOVE_PAGE_PX);
         if self.display == Some(Display::None) || self.skips_contents {
             Some("HTML hidden by display:none")
         } else if self.is_hidden_in_outlook {
             Some("HTML hidden by mso-hide")
-        } else if is_far(down) || is_far(across) || is_far_back(right) || is_far_back(bottom) {
+        } else if is_off_screen {
             Some("HTML placed off screen")
         } else if self.clips_overflow && self.slivers.contains(&true) {
             Some("HTML in a box of no size")

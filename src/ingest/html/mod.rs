@@ -55,7 +55,7 @@ pub(super) fn read(source: &str, budget: &mut Budget) -> Result<Page, ReadError>
         let style = match ElementRef::wrap(node) {
             Some(_) if open.len() > MAX_HTML_DEPTH => return Err(tree::too_deep()),
             Some(element) => {
-                let declarations = sheet.declarations_for(element, budget)?;
+                let declarations = sheet.declarations_for(element, open.len(), budget)?;
                 let style = parent.of_child(element, &declarations);
                 walk.open(element.value(), &style);
                 style

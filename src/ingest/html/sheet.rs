@@ -23,7 +23,7 @@ struct Entry {
     selector: Selector<Simple>,
     /// An index into `blocks`, which is also the rule's place in the source.
     block: usize,
-    /// The most that one attempt to match may cost.
+    /// What one attempt to match may cost, besides a walk through the ancestors.
     steps: usize,
 }
 
@@ -82,9 +82,10 @@ impl Sheet {
     pub fn declarations_for(
         &mut self,
         element: ElementRef,
+        depth: usize,
         budget: &mut Budget,
     ) -> Result<Vec<Cow<'_, Declaration>>, ReadError> {
-        let mut matched = self.matching(element, budget)?;
+        let mut matched = self.matching(element, depth, budget)?;
         matched.sort_unstable();
         let mut declarations = Vec::new();
         for (_, block) in matched {
@@ -102,6 +103,7 @@ impl Sheet {
     fn matching(
         &mut self,
         element: ElementRef,
+        depth: usize,
         budget: &mut Budget,
     ) -> Result<Vec<(u32, usize)>, ReadError> {
         let mut matched = Vec::new();
@@ -119,7 +121,7 @@ impl Sheet {
         let tag = element.value();
         let keys = ["", tag.name()].into_iter().chain(tag.id()).chain(tag.classes());
         for entry in keys.filter_map(|key| self.entries.get(&key.to_ascii_lowercase())).flatten() {
-            budget.work(entry.steps)?;
+            budget.work(entry.steps + depth)?;
             if matches_selector(&entry.selector, 0, None, &element, &mut context) {
                 matched.push((entry.selector.specificity(), entry.block));
             }

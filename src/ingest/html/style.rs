@@ -118,7 +118,7 @@ impl Style {
         let mut own = presentation(element, self.font_px);
         for declaration in declarations {
             if let Some(value) = substitute(&declaration.value, variables.as_deref()) {
-                own.set(&declaration.name, &value, &self.ink, self.font_px);
+                own.set(property(element, &declaration.name), &value, &self.ink, self.font_px);
             }
         }
         let by_attribute = (element.attr("hidden").is_some() && own.display.is_none())
@@ -240,14 +240,28 @@ fn presentation(element: ElementRef, inherited_px: f32) -> Declared {
         own.fill = colour("bgcolor").map(Fill::Colour);
         own.image = element.attr("background").filter(|url| !url.is_empty()).map(|_| Vec::new());
     }
-    if &*element.value().name.ns == "http://www.w3.org/2000/svg" {
+    if is_svg(element) {
         for (name, value) in element.value().attrs() {
             if matches!(name, "display" | "visibility" | "opacity" | "fill" | "font-size") {
-                own.set(name, &value.trim().to_ascii_lowercase(), &BLACK, inherited_px);
+                own.set(
+                    property(element, name),
+                    &value.trim().to_ascii_lowercase(),
+                    &BLACK,
+                    inherited_px,
+                );
             }
         }
     }
     own
+}
+
+fn is_svg(element: ElementRef) -> bool {
+    &*element.value().name.ns == "http://www.w3.org/2000/svg"
+}
+
+/// SVG text takes its colour from `fill`.
+fn property<'a>(element: ElementRef, name: &'a str) -> &'a str {
+    if name == "fill" && is_svg(element) { "color" } else { name }
 }
 
 fn never_drawn(element: ElementRef) -> Option<&'static str> {

@@ -59,6 +59,7 @@ fn small_distant_and_clipped_text_is_hidden() {
         &[
             "position:absolute;left:-9999px",
             "position:fixed;top:-100vh",
+            "position:absolute;top:-100px",
             "position:absolute;right:200em",
             "position:relative;left:5000px",
             "margin:0 0 0 -999em",
@@ -84,6 +85,8 @@ fn near_matching_colours_are_hidden_in_any_notation() {
             "color:hsl(0,0%,98%)",
             "color:oklch(0.99 0 0)",
             "color:transparent",
+            "color:color-mix(in srgb, white 98%, black)",
+            "color:#fff;fill:#000",
             "background:#010101",
             "color:#123456;background:url(a.png) no-repeat #123457",
             "color:red;background-color:currentColor",

@@ -2,7 +2,7 @@
 
 use cssparser::{ParseError, Parser, Token};
 
-use crate::ingest::colour::Color;
+use crate::ingest::colour::{BLACK, Color, WHITE};
 
 pub(super) const ROOT_FONT_PX: f32 = 16.0;
 /// The width and height of the window that a message is read in.
@@ -62,15 +62,32 @@ pub(super) fn font_size(value: &str, inherited: f32) -> Option<f32> {
 }
 
 pub(super) fn colour(value: &str) -> Option<Color> {
+    match value.strip_suffix(')').and_then(|call| call.split_once('(')) {
+        Some(("light-dark", pair)) => simple_colour(split_outside_brackets(pair, ',').next()?),
+        Some(("color-mix", arguments)) => mix(arguments),
+        _ => simple_colour(value),
+    }
+}
+
+fn simple_colour(value: &str) -> Option<Color> {
     match value {
-        "canvas" | "window" | "field" => return Some(Color::new(1.0, 1.0, 1.0, 1.0)),
-        "canvastext" | "windowtext" | "fieldtext" => return Some(Color::new(0.0, 0.0, 0.0, 1.0)),
-        _ => {}
+        "canvas" | "window" | "field" => Some(WHITE),
+        "canvastext" | "windowtext" | "fieldtext" => Some(BLACK),
+        _ => value.parse().ok(),
     }
-    match value.strip_prefix("light-dark(") {
-        Some(pair) => split_outside_brackets(pair, ',').next()?.parse().ok(),
-        None => value.parse().ok(),
-    }
+}
+
+/// Mixes in sRGB whatever space is named, which is close enough to judge contrast.
+fn mix(arguments: &str) -> Option<Color> {
+    let mut parts = split_outside_brackets(arguments, ',').filter(|part| !part.starts_with("in "));
+    let mut next = || {
+        let (shares, colours): (Vec<_>, Vec<_>) =
+            words(parts.next()?).partition(|w| w.ends_with('%'));
+        Some((simple_colour(colours.first()?)?, shares.first().and_then(|share| fraction(share))))
+    };
+    let ((first, first_share), (second, second_share)) = (next()?, next()?);
+    let share = second_share.or(first_share.map(|share| 1.0 - share)).unwrap_or(0.5);
+    Some(first.interpolate_rgb(&second, share))
 }
 
 /// A colour attribute such as `bgcolor`, in which browsers read any text as hexadecimal.
@@ -79,7 +96,7 @@ pub(super) fn legacy_colour(value: &str) -> Option<Color> {
     if value.is_empty() || value == "transparent" {
         return None;
     }
-    colour(&value).or_else(|| {
+    simple_colour(&value).or_else(|| {
         let digits = value.trim_start_matches('#').chars().take(128);
         let mut digits: Vec<u32> = digits.map(|c| c.to_digit(16).unwrap_or(0)).collect();
         digits.resize(digits.len().max(1).next_multiple_of(3), 0);

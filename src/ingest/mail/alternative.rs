@@ -15,6 +15,7 @@ pub(super) fn choose(mut parts: Vec<Part>, links: &FxHashSet<String>) -> Reading
     // Text that the shown part hides is reported already, so repeating it adds nothing.
     let texts = [shown.visible.to_lowercase(), shown.all.to_lowercase()];
     let phrases = Phrases::of(&texts);
+    let reported: FxHashSet<String> = shown.hidden.iter().map(|h| h.text.clone()).collect();
     for Part { reading, rank } in parts {
         let place = match (rank, shown_rank) {
             (Rank::Plain, Rank::Html) => "plain-text part that differs from the HTML part",
@@ -22,13 +23,8 @@ pub(super) fn choose(mut parts: Vec<Part>, links: &FxHashSet<String>) -> Reading
         };
         if !phrases.cover(&reading.visible.to_lowercase(), links) {
             shown.append(reading.concealed(place));
-        } else if !reading
-            .hidden
-            .iter()
-            .all(|hidden| shown.hidden.iter().take(64).any(|h| h == hidden))
-        {
-            let reading = Reading { visible: String::new(), ..reading };
-            shown.append(reading.within("alternative part that is not shown"));
+        } else if reading.hidden.iter().any(|hidden| !reported.contains(&hidden.text)) {
+            shown.append(Reading { visible: String::new(), ..reading }.within(place));
         }
     }
     shown

@@ -80,7 +80,7 @@ impl Walk<'_> {
 
     fn leaf(&mut self, entity: &Entity, depth: usize) -> Result<Part, ReadError> {
         let (bytes, undecodable) = entity.content();
-        self.budget.unpack(bytes.len())?;
+        self.budget.decode(bytes.len())?;
         let mut part = match entity.mime_type() {
             "text/html" if entity.is_body() => {
                 Part { reading: self.html(&entity.decode(&bytes))?, rank: Rank::Html }
@@ -169,3 +169,6 @@ fn mailbox(mailbox: &Addr) -> String {
         (name, address) => name.or(address).unwrap_or_default().into(),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -16,6 +16,8 @@ use crate::ingest::ReadError;
 use crate::ingest::limits::{Budget, MAX_UNPACKED_BYTES, over, over_size};
 
 const MAX_FORM_DEPTH: usize = 32;
+/// Starting on a stream or a form costs about as much as this many bytes of it.
+const SETUP_BYTES: usize = 512;
 
 /// Charges for every zlib stream in the file. Loading alone unpacks some of them.
 pub(super) fn charge_packed_streams(bytes: &[u8], budget: &mut Budget) -> Result<(), ReadError> {
@@ -33,7 +35,7 @@ fn charge_inflated(data: &[u8], budget: &mut Budget) -> Result<(), ReadError> {
     // A damaged stream is charged for what it gave before it failed.
     let _ = io::copy(&mut decoder, &mut io::sink());
     let decoder = decoder.into_inner();
-    budget.unpack(decoder.total_out().max(decoder.total_in()) as usize)
+    budget.unpack(decoder.total_out().max(decoder.total_in()) as usize + SETUP_BYTES)
 }
 
 /// Charges for streams in other encodings, and for all that the pages will interpret.
@@ -132,8 +134,7 @@ impl Forms<'_> {
         self.budget.unpack(content.len())?;
         let own = form.dict().get::<Dict>("Resources").map(Resources::new);
         let drawn = self.drawn_by(&content, own.as_ref().unwrap_or(outer), depth)?;
-        // Setting up a form costs about as much as this many bytes of instructions.
-        let cost = drawn.saturating_add(content.len() + 256);
+        let cost = drawn.saturating_add(content.len() + SETUP_BYTES);
         self.costs.insert(form.obj_id(), cost);
         Ok(cost)
     }

@@ -37,6 +37,7 @@ fn read_document(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadError
     cost::charge_document(&pdf, budget)?;
     // The interpreter skips layers that are switched off, unless it is shown a catalog without any.
     let unlayered = pdf.xref().has_optional_content_groups().then(blank).transpose()?;
+    let mut second_budget = Budget::default();
     let cache = InterpreterCache::new();
     let mut transcript = Transcript::default();
     let (mut glyphs, mut unmapped) = (0, 0);
@@ -44,8 +45,7 @@ fn read_document(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadError
         let place = format!("PDF page {}", index + 1);
         let mut canvas = draw(page, pdf.xref(), &cache, budget);
         if let Some(blank) = &unlayered {
-            let mut every_layer = Budget::default();
-            canvas.add_missing(draw(page, blank.xref(), &cache, &mut every_layer));
+            canvas.add_missing(draw(page, blank.xref(), &cache, &mut second_budget));
         }
         glyphs += canvas.glyphs.len();
         unmapped += canvas.glyphs.iter().filter(|glyph| glyph.text.is_none()).count();
@@ -95,4 +95,4 @@ fn draw<'a, 'b>(
 }
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;

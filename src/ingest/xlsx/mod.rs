@@ -26,6 +26,7 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadErr
         let package = Package::unpack(bytes, budget)?;
         let mut workbook = Workbook {
             cells: Xlsx::new(Cursor::new(bytes))?,
+            looks: Vec::new(),
             rich_texts: RichTexts::of(&package)?,
             transcript: Transcript::default(),
             budget,
@@ -49,6 +50,8 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadErr
 
 struct Workbook<'a> {
     cells: Xlsx<Cursor<&'a [u8]>>,
+    /// By style number. All sheets share them.
+    looks: Vec<Look>,
     rich_texts: RichTexts,
     transcript: Transcript,
     budget: &'a mut Budget,
@@ -62,7 +65,9 @@ impl Workbook<'_> {
         self.transcript.gap(Gap::Paragraph);
         self.transcript.push(&format!("[Sheet: {name}]"), hidden_sheet.as_deref());
         let mut cells = self.cells.worksheet_cells_reader(name)?;
-        let looks: Vec<Look> = cells.styles().iter().map(Look::of).collect();
+        if self.looks.is_empty() {
+            self.looks = cells.styles().iter().map(Look::of).collect();
+        }
         let plain = Look::default();
         let mut last = None;
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
@@ -74,7 +79,7 @@ impl Workbook<'_> {
             self.budget.unpack(text.len() + 16)?;
             let is_same_row = last.replace(row) == Some(row);
             self.transcript.gap(if is_same_row { Gap::Tab } else { Gap::Line });
-            let look = looks.get(style).unwrap_or(&plain);
+            let look = self.looks.get(style).unwrap_or(&plain);
             for (piece, font) in self.rich_texts.runs(&text) {
                 let place = hidden_sheet.clone().or_else(|| {
                     let reason = layout.hiding(row, column).or_else(|| {
@@ -105,4 +110,4 @@ fn display(value: &DataRef) -> String {
 }
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;

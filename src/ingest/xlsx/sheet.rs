@@ -1,49 +1,52 @@
 //! Which rows and columns of a sheet are hidden.
 
+use std::ops::Range;
+
 use quick_xml::events::BytesStart;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::package::{Item, attribute, number, visit};
 use crate::ingest::ReadError;
 
-const COLUMNS: usize = 16_384;
 /// In points.
 const LEAST_ROW_HEIGHT: f64 = 3.0;
 /// In characters.
 const LEAST_COLUMN_WIDTH: f64 = 0.3;
 
 /// Rows and columns count from 0.
-#[derive(Default)]
 pub(super) struct Layout {
-    /// Whether each listed row is hidden.
-    rows: FxHashMap<u32, bool>,
-    hidden_columns: Vec<bool>,
+    hidden_rows: FxHashSet<u32>,
+    /// In order. A valid sheet has no two that overlap.
+    hidden_columns: Vec<Range<u32>>,
 }
 
 impl Layout {
     pub fn of(xml: &str) -> Result<Layout, ReadError> {
-        let mut layout = Layout::default();
+        let mut hidden_rows = FxHashSet::default();
+        let mut hidden_columns = Vec::new();
         let mut row = 0_u32;
         visit(xml, |item| match item {
             Item::Open("row", tag) => {
                 row = number(tag, "r").unwrap_or(row.saturating_add(1));
-                layout.rows.insert(row.saturating_sub(1), is_hidden(tag, "ht", LEAST_ROW_HEIGHT));
+                if is_hidden(tag, "ht", LEAST_ROW_HEIGHT) {
+                    hidden_rows.insert(row.saturating_sub(1));
+                }
             }
             Item::Open("col", tag) if is_hidden(tag, "width", LEAST_COLUMN_WIDTH) => {
-                let first = number(tag, "min").unwrap_or(1).clamp(1, COLUMNS);
-                let last = number(tag, "max").unwrap_or(first).clamp(first, COLUMNS);
-                layout.hidden_columns.resize(COLUMNS, false);
-                layout.hidden_columns[first - 1..last].fill(true);
+                let first = number(tag, "min").unwrap_or(1_u32);
+                hidden_columns.push(first.saturating_sub(1)..number(tag, "max").unwrap_or(first));
             }
             _ => {}
         })?;
-        Ok(layout)
+        hidden_columns.sort_by_key(|columns| columns.start);
+        Ok(Layout { hidden_rows, hidden_columns })
     }
 
     pub fn hiding(&self, row: u32, column: u32) -> Option<String> {
-        if self.rows.get(&row) == Some(&true) {
+        let started = self.hidden_columns.partition_point(|columns| columns.start <= column);
+        if self.hidden_rows.contains(&row) {
             Some(format!("hidden row {}", u64::from(row) + 1))
-        } else if self.hidden_columns.get(column as usize) == Some(&true) {
+        } else if self.hidden_columns[..started].last().is_some_and(|last| column < last.end) {
             Some(format!("hidden column {}", column_name(column)))
         } else {
             None
