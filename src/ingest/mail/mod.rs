@@ -67,7 +67,7 @@ impl Walk<'_> {
         let mut parts = Vec::new();
         for child in children {
             self.budget.count_part()?;
-            parts.push(self.entity(&child?, depth + 1)?);
+            parts.push(self.nested(&child?, depth + 1)?);
         }
         let rank = parts.iter().map(|part| part.rank).max().unwrap_or_default();
         if entity.mime_type() == "multipart/alternative" {
@@ -76,6 +76,13 @@ impl Walk<'_> {
         let mut reading = Reading::default();
         parts.into_iter().for_each(|part| reading.append(part.reading));
         Ok(Part { reading, rank })
+    }
+
+    /// Each level of nesting lengthens the place of all that is hidden below it.
+    fn nested(&mut self, entity: &Entity, depth: usize) -> Result<Part, ReadError> {
+        let part = self.entity(entity, depth)?;
+        self.budget.decode(part.reading.hidden.iter().map(|hidden| hidden.place.len()).sum())?;
+        Ok(part)
     }
 
     fn leaf(&mut self, entity: &Entity, depth: usize) -> Result<Part, ReadError> {
@@ -152,7 +159,7 @@ impl Walk<'_> {
             lines.push(format!("Subject: {}", message.subject()));
         }
         let mut reading = read_text(&lines.join("\n")).within("headers");
-        reading.append(self.entity(&message, depth)?.reading);
+        reading.append(self.nested(&message, depth)?.reading);
         Ok(reading)
     }
 }

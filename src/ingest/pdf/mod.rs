@@ -50,7 +50,7 @@ fn read_document(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadError
         glyphs += canvas.glyphs.len();
         unmapped += canvas.glyphs.iter().filter(|glyph| glyph.text.is_none()).count();
         page::transcribe(canvas, &place, &mut transcript)?;
-        notes::annotations(page, &place, &mut transcript);
+        notes::annotations(page, &place, &mut transcript, budget)?;
         transcript.gap(Gap::Paragraph);
     }
     if glyphs == 0 {

@@ -4,8 +4,9 @@ use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict};
 use hayro_interpret::hayro_syntax::page::Page;
 
-use crate::ingest::charset;
+use crate::ingest::limits::Budget;
 use crate::ingest::transcript::Transcript;
+use crate::ingest::{ReadError, charset};
 
 const ANNOTATION_TEXTS: [(&str, &str); 3] =
     [("Contents", "annotation"), ("TU", "tooltip"), ("V", "form value")];
@@ -15,11 +16,18 @@ pub(super) fn text(dict: &Dict, key: &str) -> Option<String> {
     Some(charset::decode(dict.get::<object::String>(key)?.as_bytes(), None))
 }
 
-pub(super) fn annotations(page: &Page, place: &str, transcript: &mut Transcript) {
-    let Some(annotations) = page.raw().get::<Array>("Annots") else { return };
+pub(super) fn annotations(
+    page: &Page,
+    place: &str,
+    transcript: &mut Transcript,
+    budget: &mut Budget,
+) -> Result<(), ReadError> {
+    let Some(annotations) = page.raw().get::<Array>("Annots") else { return Ok(()) };
     for annotation in annotations.iter::<Dict>() {
         for (key, kind) in ANNOTATION_TEXTS {
             if let Some(text) = text(&annotation, key) {
+                // Any number of annotations can refer to one string.
+                budget.unpack(text.len())?;
                 transcript.aside(&text, &format!("{place}, {kind}"));
             }
         }
@@ -27,6 +35,7 @@ pub(super) fn annotations(page: &Page, place: &str, transcript: &mut Transcript)
             transcript.aside(EMBEDDED, place);
         }
     }
+    Ok(())
 }
 
 pub(super) fn document(pdf: &Pdf, transcript: &mut Transcript) {

@@ -97,8 +97,11 @@ impl Workbook<'_> {
 
 fn display(value: &DataRef) -> String {
     match value {
-        DataRef::DateTime(time) if time.is_datetime() && (1.0..3e6).contains(&time.as_f64()) => {
+        DataRef::DateTime(time) if time.is_datetime() && (0.0..3e6).contains(&time.as_f64()) => {
             match time.to_ymd_hms_milli() {
+                (.., hour, minute, second, _) if time.as_f64() < 1.0 => {
+                    format!("{hour:02}:{minute:02}:{second:02}")
+                }
                 (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
                 (year, month, day, hour, minute, second, _) => {
                     format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")

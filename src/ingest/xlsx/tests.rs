@@ -19,6 +19,7 @@ pub(in crate::ingest) fn workbook() -> Result<Vec<u8>, rust_xlsxwriter::XlsxErro
     )?;
     sheet.write_with_format(0, 1, -80.5, &number("0.00;[Red]-0.00"))?;
     sheet.write_with_format(0, 2, &created, &number("yyyy-mm-dd"))?;
+    sheet.write_with_format(0, 3, 0.375, &number("hh:mm"))?;
     sheet.write(0, 27, "column")?.set_column_hidden(27)?;
     sheet.write(1, 0, "row")?.set_row_hidden(1)?;
     sheet.write_with_format(2, 0, "white", &font(Color::RGB(0xFE_FEFE)))?;
@@ -37,7 +38,7 @@ pub(in crate::ingest) fn workbook() -> Result<Vec<u8>, rust_xlsxwriter::XlsxErro
 #[test]
 fn each_hiding_place_is_reported_and_the_rest_is_seen() {
     let reading = read(&workbook().unwrap(), &mut Budget::default()).unwrap();
-    assert_eq!(reading.visible, "[Sheet: A & B]\nTotal\t-80.5\t2026-01-05\nPaid &");
+    assert_eq!(reading.visible, "[Sheet: A & B]\nTotal\t-80.5\t2026-01-05\t09:00:00\nPaid &");
     let hidden: Vec<_> =
         reading.hidden.iter().map(|h| format!("{}: {}", h.place, h.text)).collect();
     assert_eq!(
