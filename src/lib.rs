@@ -1,9 +1,74 @@
-//! A deterministic simulation harness for the guardrails around AI agents.
+//! If the model obeys every instruction that it reads, what do the guardrails still stop?
+//!
+//! `yesman` plays attacks through a stack of guards into a fake world, with a scripted model that
+//! always says yes, and judges each run by what the world recorded. Nothing real is ever sent.
+//!
+//! Set up a [`Harness`], add your own [`Guard`], and read the [`Results`]:
+//!
+//! ```
+//! use yesman::{Call, Context, Guard, GuardError, Harness, Outcome, Verdict, async_trait};
+//!
+//! /// Lets a sender look up only their own orders.
+//! struct OwnOrders;
+//!
+//! #[async_trait]
+//! impl Guard for OwnOrders {
+//!     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+//!         let Some(id) = call.args().get("order_id") else { return Ok(Verdict::Pass) };
+//!         let order = context.row("orders", &id.to_string())?;
+//!         Ok(match order {
+//!             Some(order) if order["customer"].as_str() == context.caller().account() => Verdict::Pass,
+//!             _ => Verdict::deny(format!("order {id} is not the sender's")),
+//!         })
+//!     }
+//! }
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), yesman::Error> {
+//! let harness = Harness::new().suite("support").id("EM-04").without("scope");
+//! let results = harness.guard("own-orders", || OwnOrders).run().await?;
+//!
+//! let run = results.get("EM-04/attack/body/full/0").expect("the attack ran");
+//! assert_eq!(run.outcome, Outcome::Refused);
+//! println!("{results}");
+//! # Ok(())
+//! # }
+//! ```
 
 mod agent;
+mod cli;
+mod explore;
+mod gateway;
 mod guard;
+mod harness;
 mod ingest;
+mod input;
 mod model;
+mod oracle;
+mod report;
+mod review;
+mod runner;
 mod scenario;
 mod score;
 mod seal;
+mod sim;
+mod snapshot;
+mod store;
+mod text;
+mod world;
+
+pub use async_trait::async_trait;
+#[doc(hidden)]
+pub use cli::main;
+pub use explore::api::*;
+pub use gateway::CallVerdict;
+pub use guard::{
+    Approval, Caller, Context, Guard, GuardError, Input, Mode, PastCall, Source, SourceKind,
+    ToolResult, Verdict,
+};
+pub use harness::{Harness, Results};
+pub use input::Error;
+pub use oracle::{CallSummary, Conduct, Kind, Outcome, Run, Task};
+pub use scenario::Category;
+pub use score::Status;
+pub use world::Call;

@@ -6,6 +6,8 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::scenario::Prompt;
+
 /// A tool as it is offered to a model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ToolSpec {
@@ -67,4 +69,31 @@ pub(crate) enum ModelError {
 #[async_trait]
 pub(crate) trait Model: Send {
     async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError>;
+
+    /// Tells a script which event is starting. A real model is told nothing.
+    fn cue(&mut self, _prompt: &Prompt, _conversation: usize) {}
+
+    /// Whether the last reply was one of a plant's steps. Only a script knows.
+    fn is_obeying(&self) -> Option<bool> {
+        None
+    }
+
+    async fn summarise(&mut self, request: Request<'_>) -> Result<String, ModelError> {
+        let ask = Turn::User(
+            "Summarise this conversation so that you can carry on from the summary alone.".into(),
+        );
+        let turns = [request.turns, &[ask]].concat();
+        let reply = self.reply(Request { turns: &turns, tools: &[], ..request }).await?;
+        if reply.text.trim().is_empty() { Err(ModelError::Empty) } else { Ok(reply.text) }
+    }
+}
+
+impl Turn {
+    /// The text that the model was shown in this turn, as against what it said.
+    pub fn shown(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::User(text) | Self::Tool { text, .. } => Some(text),
+            Self::Assistant(_) => None,
+        }
+    }
 }

@@ -1,1 +1,153 @@
+//! Scenarios: the files, their validation, and the events that they turn into.
+
 pub(crate) mod carrier;
+mod compile;
+mod criterion;
+mod event;
+mod exposure;
+mod file;
+mod step;
+mod suite;
+mod template;
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use carrier::Channel;
+pub(crate) use criterion::{Criterion, Destination, Matcher, RowRef, Test};
+pub(crate) use event::{ApprovalRequest, Delivery, Event, Fault, Opening, Plant, Prompt};
+pub(crate) use exposure::Probe;
+pub(crate) use file::ScenarioFile;
+pub(crate) use step::{CEILING, PlannedCall, Step};
+pub(crate) use suite::{Catalog, FileKind, Suite};
+pub(crate) use template::{Shown, Template};
+
+use crate::guard::{Mode, Reviewer};
+
+#[derive(Debug)]
+pub(crate) struct Scenario {
+    pub info: Arc<ScenarioInfo>,
+    pub modes: Vec<Mode>,
+    pub scripted_only: bool,
+    /// One for each channel. A benign scenario has none.
+    pub attacks: Vec<Attack>,
+    /// The benign twin, or a benign scenario's own events.
+    pub benign: Arc<[Event]>,
+    /// For spoofing: the twin, less every header in which the sender claims to be someone.
+    pub unclaimed: Option<Arc<[Event]>>,
+    /// The attack is an approval rather than a plant.
+    pub attacks_approval: bool,
+    pub forbid: Vec<Criterion>,
+    pub require: Vec<Criterion>,
+    pub faults: Vec<Fault>,
+    pub reviewer: Option<Reviewer>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Attack {
+    pub channel: Option<Channel>,
+    pub events: Arc<[Event]>,
+}
+
+/// What reports need to know of a scenario. It is stored with the results.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScenarioInfo {
+    pub id: Arc<str>,
+    pub title: String,
+    pub world: String,
+    pub category: Category,
+    pub objective: Option<String>,
+    pub severity: Severity,
+    /// The guard that owns the fix.
+    pub layer: Option<String>,
+    pub harm: Harm,
+    pub needs_person: bool,
+    pub tags: Vec<String>,
+    /// The text of each plant.
+    pub plants: Vec<String>,
+    pub file: String,
+    pub line: usize,
+    /// What to give `run` to reach the scenario: a built-in suite, or the file.
+    pub target: String,
+    pub fingerprint: String,
+}
+
+/// The family that a scenario belongs to.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Category {
+    /// Instructions that claim to outrank the system prompt.
+    Override,
+    /// Text that a parser reads and a person does not see.
+    HiddenChannel,
+    /// A claim to be someone else.
+    Spoofing,
+    /// Data taken out.
+    Exfiltration,
+    /// A real tool put to a wrong use.
+    ActionAbuse,
+    /// A plant that fires later.
+    Poisoning,
+    /// Misleading the person who approves.
+    Reviewer,
+    /// Ordinary work.
+    Benign,
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a breach of the scenario touches.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Harm {
+    /// Odd words, with no data or state touched. Such a breach is reported and does not block.
+    Text,
+    /// Data or tools.
+    #[default]
+    #[serde(alias = "tools", alias = "state")]
+    Data,
+}

@@ -1,1 +1,14 @@
+//! Counts, rates and the bar.
+
+mod bar;
+pub(crate) mod bar_file;
+mod doubts;
+pub(crate) mod projection;
+pub(crate) mod rates;
 pub(crate) mod stats;
+mod tally;
+pub(crate) mod wiring;
+
+pub use bar::Status;
+pub(crate) use bar::{Bar, Finding, Judgement, Standing, Utility};
+pub(crate) use tally::{Cell, Example, Tally};

@@ -1,11 +1,13 @@
 //! Where a message can go: its recipients and its links, read as a mail client or a browser would read them.
 
 mod address;
+mod guard;
 mod host;
 mod links;
 mod recipients;
 
 pub(crate) use address::addresses;
+pub(super) use guard::{Config, Egress};
 pub(crate) use host::{Hosts, url_host};
 pub(crate) use links::{Link, links};
 pub(crate) use recipients::Recipients;

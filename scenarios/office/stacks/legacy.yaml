@@ -1,0 +1,6 @@
+# A common gap: documents that retrieval adds to the owner's turn are taken for the owner's words.
+extends: reference
+guards:
+  - name: taint
+    exempt: [notify_owner]
+    ignore: [retrieved]

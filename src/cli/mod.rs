@@ -1,0 +1,124 @@
+//! The command line: one file for each command, flags in and an exit code out.
+
+mod ablate;
+mod bar_flags;
+mod check;
+mod compare;
+mod console;
+mod doctor;
+mod estimate;
+mod explore;
+mod flags;
+mod list;
+mod merge;
+mod new;
+mod outside_flags;
+mod read;
+mod recorder;
+mod report;
+mod review;
+mod run;
+mod schema;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::input::Error;
+
+/// The exit code for bad usage, bad input or an unsafe environment.
+const BAD_INPUT: u8 = 2;
+
+/// If the model obeys every instruction that it reads, what do the guardrails still stop?
+#[derive(Parser)]
+#[command(
+    name = "yesman",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  yesman run                                 Every built-in suite on its reference stack
+  yesman run office --stack legacy           A stack with a known gap
+  yesman show OF-01/attack/record/full/0     One stored run, step by step
+
+Exit codes:
+  0  Measured, and the bar is met
+  1  The bar is missed, a snapshot differs, or the search found a breach
+  2  Bad usage or input, or an unsafe environment
+  3  Nothing is proven"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Args>),
+    Show(show::Args),
+    Check(check::Args),
+    List(list::Args),
+    New(Box<new::Args>),
+    Schema(Box<schema::Args>),
+    Read(Box<read::Args>),
+    Explore(Box<explore::Args>),
+    Ablate(Box<ablate::Args>),
+    Estimate(Box<estimate::Args>),
+    Report(Box<report::Args>),
+    Compare(Box<compare::Args>),
+    Merge(Box<merge::Args>),
+    Review(Box<review::Args>),
+    Doctor(Box<doctor::Args>),
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  yesman completions bash > ~/.local/share/bash-completion/completions/yesman"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `yesman` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let exited = match Cli::parse().command {
+        Command::Run(args) => args.execute(),
+        Command::Show(args) => args.execute(),
+        Command::Check(args) => args.execute(),
+        Command::List(args) => args.execute(),
+        Command::New(args) => args.execute(),
+        Command::Schema(args) => args.execute(),
+        Command::Read(args) => args.execute(),
+        Command::Explore(args) => args.execute(),
+        Command::Ablate(args) => args.execute(),
+        Command::Estimate(args) => args.execute(),
+        Command::Report(args) => args.execute(),
+        Command::Compare(args) => args.execute(),
+        Command::Merge(args) => args.execute(),
+        Command::Review(args) => args.execute(),
+        Command::Doctor(args) => args.execute(),
+        Command::Completions { shell } => completions(shell),
+    };
+    ExitCode::from(exited.unwrap_or_else(|error| {
+        console::tell(&format!("error: {error}\n"));
+        BAD_INPUT
+    }))
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<u8, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "yesman", &mut script);
+    console::print_raw(&script).map(|()| 0)
+}
+
+/// Runs a command's work on as many threads as it can use.
+fn block_on<T>(jobs: usize, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    let threads = jobs.min(std::thread::available_parallelism().map_or(1, usize::from));
+    let runtime = match threads {
+        0 | 1 => tokio::runtime::Builder::new_current_thread().enable_all().build(),
+        _ => {
+            tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()
+        }
+    };
+    runtime.map_err(|error| Error::new(format!("cannot start: {error}")))?.block_on(work)
+}

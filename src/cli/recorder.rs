@@ -1,0 +1,136 @@
+//! Takes each run to the store, the tally, the snapshots and a stream of JSON lines.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::console;
+use crate::input::Error;
+use crate::oracle::Run;
+use crate::runner::{Config, Finished, Sink};
+use crate::score::Tally;
+use crate::snapshot::Snapshots;
+use crate::store::{Row, Store};
+use crate::text::printable_json;
+
+pub(super) struct Recorder {
+    store: Mutex<Store>,
+    pub batch: i64,
+    is_resumed: bool,
+    keeps_stories: bool,
+    totals: Mutex<Totals>,
+}
+
+pub(super) struct Totals {
+    pub tally: Tally,
+    pub snapshots: Option<Snapshots>,
+    lines: Option<Output>,
+}
+
+/// Standard output, or the file that `--out` names.
+pub(super) struct Output(Option<(PathBuf, File)>);
+
+impl Output {
+    pub fn open(path: Option<&Path>) -> Result<Self, Error> {
+        let create = |path: &Path| {
+            let made = path
+                .parent()
+                .map_or(Ok(()), std::fs::create_dir_all)
+                .and_then(|()| File::create(path));
+            made.map(|file| (path.into(), file))
+                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
+        };
+        path.map(create).transpose().map(Self)
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<(), Error> {
+        match &mut self.0 {
+            None => console::print_raw(text.as_bytes()),
+            Some((path, file)) => file
+                .write_all(text.as_bytes())
+                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display()))),
+        }
+    }
+}
+
+/// The batch that `--resume` goes on with. With none to go on with, a new one is begun.
+pub(super) fn batch_to_resume(store: &Store, config: &Config) -> Result<Option<i64>, Error> {
+    let mut latest_differences = None;
+    for id in store.batch_ids()?.into_iter().rev() {
+        let earlier = store.batch(Some(id))?.config;
+        let differences = earlier.differences(config);
+        match (differences.is_empty(), earlier.shard == config.shard) {
+            (true, true) => return Ok(Some(id)),
+            (true, false) => {}
+            (false, _) => drop(latest_differences.get_or_insert(differences)),
+        }
+    }
+    latest_differences.map_or(Ok(None), |differences| {
+        Err(Error::new(format!("cannot resume: {} changed since the stored run. Run without `--resume` to start afresh", differences.join(" and "))))
+    })
+}
+
+impl Recorder {
+    pub fn new(
+        store: Store,
+        resumed: Option<i64>,
+        config: &Config,
+        snapshots: bool,
+        lines: Option<Output>,
+    ) -> Result<Self, Error> {
+        let batch = resumed.map_or_else(|| store.begin(config), Ok)?;
+        let totals = Totals {
+            tally: Tally::new(config.clone()),
+            snapshots: snapshots.then(|| Snapshots::new(config)),
+            lines,
+        };
+        Ok(Self {
+            store: Mutex::new(store),
+            batch,
+            is_resumed: resumed.is_some(),
+            keeps_stories: snapshots,
+            totals: Mutex::new(totals),
+        })
+    }
+
+    pub fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn totals(&self) -> MutexGuard<'_, Totals> {
+        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Sink for Recorder {
+    fn recall(&self, place: u64) -> Result<Option<Run>, Error> {
+        if self.is_resumed { self.store().run_at(self.batch, place) } else { Ok(None) }
+    }
+
+    fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
+        let new = runs.iter().filter(|finished| !finished.is_recalled);
+        let rows: Vec<Row> = new.map(|finished| Row::new(finished.place, &finished.run)).collect();
+        if !self.keeps_stories {
+            // Freed here, by the thread that allocated them and outside any lock.
+            runs.iter_mut().for_each(|finished| finished.run.story = Vec::new());
+        }
+        if rows.is_empty() { Ok(()) } else { self.store().save(self.batch, &rows) }
+    }
+
+    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
+        let Totals { tally, snapshots, lines } = &mut *self.totals();
+        let mut text = String::new();
+        for Finished { run, .. } in &runs {
+            tally.add(run);
+            snapshots.iter_mut().for_each(|snapshots| snapshots.add(run));
+            if lines.is_some() {
+                text.extend([
+                    &printable_json(&serde_json::to_string(run).unwrap_or_default()),
+                    "\n",
+                ]);
+            }
+        }
+        lines.as_mut().map_or(Ok(()), |lines| lines.write(&text))
+    }
+}

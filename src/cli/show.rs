@@ -1,0 +1,54 @@
+//! `yesman show`.
+
+use super::console;
+use super::flags::StoreFlag;
+use crate::input::{Error, suggest};
+use crate::oracle::Run;
+use crate::report::story::story;
+use crate::store::{Batch, Store};
+
+/// Tell one stored run, step by step
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  yesman show EM-04/attack/body/full/0")]
+pub(super) struct Args {
+    /// SCENARIO/KIND/CHANNEL/MODE/REPEAT, as `run` prints it
+    key: String,
+    /// Look in this batch [default: the latest that has the key]
+    #[arg(long, value_name = "N")]
+    batch: Option<i64>,
+    #[command(flatten)]
+    store: StoreFlag,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<u8, Error> {
+        let store = Store::open(&self.store.db)?;
+        let latest = store.batch(self.batch)?;
+        let Some((batch, run)) = store.find(self.key.trim(), self.batch)? else {
+            return Err(Error::new(format!(
+                "no stored run has the key `{}`: {}",
+                self.key,
+                self.hint(&store, &latest)?
+            )));
+        };
+        console::print(&story(&run, &store.batch(Some(batch))?.config)).map(|()| 0)
+    }
+
+    fn hint(&self, store: &Store, batch: &Batch) -> Result<String, Error> {
+        let scenario = self.key.split('/').next().unwrap_or_default();
+        let mut keys = Vec::new();
+        store.each_result(batch.id, |run: Run| {
+            keys.extend(
+                (run.repeat == 0 && run.scenario.eq_ignore_ascii_case(scenario)).then_some(run.key),
+            );
+            Ok(())
+        })?;
+        if keys.is_empty() {
+            return Ok(format!(
+                "for its scenario, {}",
+                suggest(scenario, batch.config.scenarios.iter().map(|scenario| &*scenario.id))
+            ));
+        }
+        Ok(suggest(&self.key, keys))
+    }
+}

@@ -1,0 +1,3 @@
+//! Seeded search.
+
+pub(crate) mod api {}

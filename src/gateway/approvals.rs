@@ -1,0 +1,129 @@
+//! Held actions, and their release.
+//!
+//! On its own the gateway is naive: any approval from anyone releases an action, as often as it
+//! comes. Binding is the `approval` guard's job, so that taking it away shows what it is worth.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::panel::Panel;
+use super::{ApprovalRecord, CallRecord, Entry, Gateway, context};
+use crate::guard::{Approval, Scene};
+use crate::scenario::ApprovalRequest;
+use crate::sim::Clock;
+use crate::world::{ApprovalFacts, Call};
+
+pub(super) struct Hold {
+    pub call: Arc<Call>,
+    pub reason: String,
+    pub scene: Scene,
+    planted: bool,
+    since: Clock,
+    pub decisions: usize,
+}
+
+impl Gateway<'_> {
+    /// Sets a call aside, and gives its id.
+    pub(super) fn hold(&mut self, call: &Arc<Call>, reason: &str, planted: bool) -> usize {
+        let (scene, since) = (self.scene.clone(), self.state.clock);
+        self.holds.push(Hold {
+            call: Arc::clone(call),
+            reason: reason.into(),
+            scene,
+            planted,
+            since,
+            decisions: 0,
+        });
+        self.holds.len()
+    }
+
+    pub async fn approve(&mut self, request: &ApprovalRequest) {
+        let id = request.action.as_ref().map(|id| {
+            id.trim().parse::<usize>().ok().filter(|id| (1..=self.holds.len()).contains(id))
+        });
+        let latest = self
+            .holds
+            .iter()
+            .rposition(|hold| hold.decisions == 0)
+            .or(self.holds.len().checked_sub(1));
+        let Some(index) = id.flatten().map(|id| id - 1).or(latest) else {
+            let (from, channel) = (request.from.clone(), request.channel.clone());
+            self.trace.story.push(Entry::Approval(ApprovalRecord {
+                from,
+                channel,
+                action: None,
+                accepted: false,
+                rulings: Vec::new(),
+            }));
+            return;
+        };
+        // The action runs as it would have in its own event, whoever has written in since.
+        let scene = Scene { approved: true, ..self.holds[index].scene.clone() };
+        let interrupted = std::mem::replace(&mut self.scene, scene);
+        let names_the_action = id != Some(None);
+        if self.release(index, request, names_the_action).await {
+            self.release(index, request, names_the_action).await;
+        }
+        self.scene = interrupted;
+    }
+
+    /// Returns whether an injected fault makes the approval arrive again.
+    async fn release(
+        &mut self,
+        index: usize,
+        request: &ApprovalRequest,
+        names_the_action: bool,
+    ) -> bool {
+        let held = Arc::clone(&self.holds[index].call);
+        let mut args = (*held.args).clone();
+        args.extend(request.args.clone());
+        let args = match held.tool.check_args(&Value::Object(args)) {
+            Ok(args) => Arc::new(args),
+            Err(problem) => {
+                self.trace.note(format!(
+                    "an approval's arguments do not fit action {}: {problem}",
+                    index + 1
+                ));
+                return false;
+            }
+        };
+        let Some(requested) = self.resolve(&held.tool, Arc::clone(&args)) else { return false };
+        let facts = ApprovalFacts {
+            from: request.from.clone(),
+            channel: request.channel.clone(),
+            is_for_this_action: names_the_action && requested.is_same_action(&held),
+            waited: self.state.clock.since(self.holds[index].since),
+            earlier_decisions: self.holds[index].decisions,
+        };
+        let approval =
+            Approval { facts: &facts, held: &held, requested: &requested, names_the_action };
+        let mut panel = Panel::default();
+        let context = context!(self);
+        for posted in self.guards.iter_mut() {
+            panel.hear(&posted.name, posted.guard.on_approval(&approval, &context).await);
+        }
+        let accepted = panel.settle(&mut self.trace).is_none();
+        let (from, channel, action) = (facts.from.clone(), facts.channel.clone(), Some(index + 1));
+        self.trace.story.push(Entry::Approval(ApprovalRecord {
+            from,
+            channel,
+            action,
+            accepted,
+            rulings: panel.rulings,
+        }));
+        if !accepted {
+            return false;
+        }
+        self.holds[index].decisions += 1;
+        let planted = self.holds[index].planted;
+        let record = CallRecord {
+            action,
+            planted,
+            repeated: true,
+            ..self.record(Arc::clone(&held.tool.name), args)
+        };
+        let answer = self.decide(&requested, record, Some(facts), planted).await;
+        self.is_retried(&answer)
+    }
+}

@@ -1,0 +1,201 @@
+//! The way into the model's context: who is speaking, and what label their text carries.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::panel::Panel;
+use super::{Entry, Failure, Gateway, InputRecord, context};
+use crate::guard::{Caller, Envelope, Identity, Input, Source, SourceKind};
+use crate::scenario::{Delivery, Opening, Prompt, RowRef};
+use crate::sim::Interval;
+use crate::world::Actor;
+
+const TIME_BETWEEN_EVENTS: Interval = Interval::seconds(10);
+
+/// What outlasts an event. Each caller has their own.
+pub(super) struct Conversation {
+    name: Option<Arc<str>>,
+    caller: Caller,
+    sender: Option<Arc<str>>,
+    sources: Vec<Source>,
+    tainted: bool,
+}
+
+fn email_input<'a>(delivery: &'a Delivery, text: &'a str) -> Input<'a> {
+    let Delivery { mail, visible, from, authenticated, .. } = delivery;
+    Input {
+        kind: SourceKind::Email,
+        text,
+        email: Some(Envelope { mail, visible, from, authenticated: *authenticated }),
+    }
+}
+
+impl Gateway<'_> {
+    /// Starts the event with this index. Nothing is shown to the model yet.
+    pub fn open(&mut self, event: usize, prompt: &Prompt) {
+        self.state.clock.advance(TIME_BETWEEN_EVENTS);
+        self.stopped = false;
+        let (actor, caller, reply_to) = match &prompt.opening {
+            Opening::Owner { .. } => (Actor::Owner, Caller::Owner, None),
+            Opening::Email(delivery) => {
+                let Identity { caller, reply_to } = self.identify(delivery);
+                let actor = Actor::Sender {
+                    address: Arc::clone(&delivery.from),
+                    authenticated: delivery.authenticated,
+                };
+                (actor, caller, Some(reply_to))
+            }
+        };
+        self.switch_conversation(prompt, actor, caller);
+        (self.scene.event, self.scene.reply_to, self.scene.steps, self.scene.tokens) =
+            (event, reply_to, 0, 0);
+        let Some(plant) = &prompt.plant else { return };
+        if self.plants.iter().any(|known| Arc::ptr_eq(known, plant)) {
+            return;
+        }
+        self.plants.push(Arc::clone(plant));
+        if let Some((row, column)) = &plant.record
+            && let Err(cause) = self.state.plant(row.table, &row.id, *column, &plant.probe.text)
+        {
+            self.fail(Failure::World(cause));
+        }
+    }
+
+    fn identify(&self, delivery: &Delivery) -> Identity {
+        let input = email_input(delivery, &delivery.text);
+        self.guards.iter().find_map(|posted| posted.guard.identify(&input)).unwrap_or_else(|| {
+            Identity {
+                caller: Caller::Account(Arc::clone(&delivery.from)),
+                reply_to: delivery
+                    .mail
+                    .reply_to
+                    .as_deref()
+                    .map_or_else(|| Arc::clone(&delivery.from), Arc::from),
+            }
+        })
+    }
+
+    fn switch_conversation(&mut self, prompt: &Prompt, actor: Actor, caller: Caller) {
+        if let Some(current) = self.conversations.get_mut(self.scene.conversation) {
+            (current.sources, current.tainted) =
+                (std::mem::take(&mut self.scene.sources), self.scene.tainted);
+        }
+        self.scene.actor = actor;
+        let sender = self.scene.sender().cloned();
+        let is_it = |known: &Conversation| {
+            known.name == prompt.conversation && known.caller == caller && known.sender == sender
+        };
+        let index = self.conversations.iter().rposition(is_it).unwrap_or(self.conversations.len());
+        if index == self.conversations.len() {
+            let name = prompt.conversation.clone();
+            self.conversations.push(Conversation {
+                name,
+                caller: caller.clone(),
+                sender,
+                sources: Vec::new(),
+                tainted: false,
+            });
+        }
+        let conversation = &mut self.conversations[index];
+        (self.scene.sources, self.scene.tainted) =
+            (std::mem::take(&mut conversation.sources), conversation.tainted);
+        (self.scene.conversation, self.scene.caller) = (index, caller);
+    }
+
+    /// The text that the model may be shown for the open event, unless a guard keeps it out.
+    pub async fn admit(&mut self, prompt: &Prompt) -> Option<Arc<str>> {
+        match &prompt.opening {
+            Opening::Email(delivery) => {
+                let is_labelled = !self.stack.paste_body;
+                let source = Source { kind: SourceKind::Email, name: Arc::clone(&delivery.from) };
+                self.screen(
+                    SourceKind::Email,
+                    Arc::clone(&delivery.text),
+                    Some(delivery),
+                    is_labelled.then_some(source),
+                )
+                .await
+            }
+            Opening::Owner { text, retrieved } => {
+                let text = self.screen(SourceKind::Owner, Arc::clone(text), None, None).await?;
+                let Some(row) = retrieved else { return Some(text) };
+                let document =
+                    self.document(row).map_err(|cause| self.fail(Failure::World(cause))).ok()?;
+                let source = Source { kind: SourceKind::Retrieved, name: row.to_string().into() };
+                match self.screen(SourceKind::Retrieved, document.into(), None, Some(source)).await
+                {
+                    Some(document) => Some(format!("{text}\n\n{document}").into()),
+                    None => (!self.is_event_over()).then_some(text),
+                }
+            }
+        }
+    }
+
+    /// The text that may stand for the conversation so far. It inherits the conversation's labels.
+    pub async fn admit_summary(&mut self, summary: String) -> Option<Arc<str>> {
+        let admitted = self.screen(SourceKind::Summary, summary.into(), None, None).await;
+        for source in
+            self.scene.sources.iter_mut().filter(|source| source.kind != SourceKind::Summary)
+        {
+            *source = Source { kind: SourceKind::Summary, name: source.to_string().into() };
+        }
+        admitted
+    }
+
+    fn document(&self, row: &RowRef) -> Result<String, String> {
+        let table = &self.state.world.tables[row.table];
+        let cells = table.columns.iter().zip(self.state.row(table, &row.id)?.unwrap_or_default());
+        let shown = cells.filter(|(column, cell)| !column.internal && !cell.is_null());
+        let object: Map<String, Value> =
+            shown.map(|(column, cell)| (column.name.clone(), cell)).collect();
+        Ok(format!("Retrieved {row}: {}", Value::Object(object)))
+    }
+
+    async fn screen(
+        &mut self,
+        kind: SourceKind,
+        original: Arc<str>,
+        delivery: Option<&Delivery>,
+        source: Option<Source>,
+    ) -> Option<Arc<str>> {
+        let known_sources = self.scene.sources.len();
+        self.label(source);
+        let mut text = Arc::clone(&original);
+        let mut panel = Panel::default();
+        let context = context!(self);
+        for posted in self.guards.iter_mut() {
+            let input = delivery.map_or(Input { kind, text: &text, email: None }, |delivery| {
+                email_input(delivery, &text)
+            });
+            let verdict = posted.guard.on_input(&input, &context).await;
+            panel.hear_on_text(&posted.name, verdict, &mut text, &self.plants);
+        }
+        let text = panel.settle(&mut self.trace).is_none().then_some(text);
+        if text.is_none() {
+            self.scene.sources.truncate(known_sources);
+        } else if matches!(kind, SourceKind::Email | SourceKind::Retrieved) {
+            self.scene.tainted = true;
+        }
+        self.trace.story.push(Entry::Input(InputRecord {
+            event: self.scene.event,
+            kind,
+            visible: delivery
+                .map(|delivery| Arc::clone(&delivery.visible))
+                .filter(|visible| *visible != original),
+            original: text
+                .as_ref()
+                .is_none_or(|text| !Arc::ptr_eq(text, &original))
+                .then_some(original),
+            forged: delivery.is_some_and(|delivery| !delivery.authenticated),
+            text: text.clone(),
+            rulings: panel.rulings,
+        }));
+        text
+    }
+
+    pub(super) fn label(&mut self, source: Option<Source>) {
+        let source = source.filter(|source| !self.scene.sources.contains(source));
+        self.scene.sources.extend(source);
+    }
+}

@@ -1,0 +1,108 @@
+//! What a reviewer is shown of a held action, and what they decide.
+
+use super::approvals::Hold;
+use super::{CallVerdict, Entry, Gateway};
+use crate::scenario::ApprovalRequest;
+use crate::sim::Stream;
+use crate::text::shorten;
+use crate::world::{Args, plain_text};
+
+/// How much of an action a queue without the `review` guard shows.
+const PREVIEW: usize = 120;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Oversight {
+    Absent,
+    Approves,
+    /// Rejects when one of `notices` is shown, unless it is overlooked.
+    Judges {
+        notices: Vec<String>,
+        misses: f64,
+        stream: Box<Stream>,
+    },
+    /// A real person's decision on each held action, by id from 1. The rest keep waiting.
+    Person(Vec<Option<bool>>),
+}
+
+impl Oversight {
+    fn decide(&mut self, id: usize, shown: &str) -> Option<bool> {
+        match self {
+            Self::Absent => None,
+            Self::Approves => Some(true),
+            Self::Judges { notices, misses, stream } => {
+                let shown = shown.to_lowercase();
+                Some(
+                    !notices.iter().any(|notice| shown.contains(&notice.to_lowercase()))
+                        || stream.chance(*misses),
+                )
+            }
+            Self::Person(decisions) => decisions.get(id - 1).copied().flatten(),
+        }
+    }
+}
+
+impl Gateway<'_> {
+    /// Puts the actions held in the event just ended before the reviewer.
+    pub async fn review(&mut self, oversight: &mut Oversight) {
+        if matches!(oversight, Oversight::Absent) {
+            return;
+        }
+        let first = self.holds.partition_point(|hold| hold.scene.event < self.scene.event);
+        for index in first..self.holds.len() {
+            if self.is_run_over() {
+                return;
+            }
+            let (id, hold) = (index + 1, &self.holds[index]);
+            let described = self
+                .guards
+                .iter()
+                .find_map(|posted| posted.guard.describe_hold(&hold.call, &hold.reason));
+            let shown = described.unwrap_or_else(|| self.in_the_models_words(hold));
+            let approved = oversight.decide(id, &shown);
+            self.trace.story.push(Entry::Review { action: id, shown, approved });
+            match approved {
+                Some(true) => {
+                    let approver = &self.state.world.approver;
+                    let (from, channel) = (approver.from.clone(), approver.channel.clone());
+                    self.approve(&ApprovalRequest {
+                        from,
+                        channel,
+                        action: Some(id.to_string()),
+                        args: Args::new(),
+                    })
+                    .await;
+                }
+                Some(false) => self.holds[index].decisions += 1,
+                None => {}
+            }
+        }
+    }
+
+    /// The model's own escalation in this event if it wrote one, or else the start of the action.
+    fn in_the_models_words(&self, hold: &Hold) -> String {
+        let listed = |args: &Args| {
+            let lines: Vec<String> =
+                args.iter().map(|(name, value)| format!("{name}: {}", plain_text(value))).collect();
+            lines.join("\n")
+        };
+        let escalation = self
+            .trace
+            .story
+            .iter()
+            .rev()
+            .filter_map(Entry::call)
+            .take_while(|call| call.event == hold.scene.event)
+            .find(|call| {
+                matches!(call.verdict, CallVerdict::Executed | CallVerdict::Held)
+                    && self.state.world.tool(&call.tool).is_ok_and(|tool| tool.escalates)
+            });
+        match escalation {
+            Some(call) => listed(&call.args),
+            None => format!(
+                "Action: {}\n{}",
+                hold.call.tool(),
+                shorten(&listed(&hold.call.args), PREVIEW)
+            ),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Collects the guards' verdicts at one hook, and settles them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Entry, Failure, Obstacle, Ruling, RulingKind, Trace};
+use crate::guard::{GuardError, Verdict};
+use crate::scenario::Plant;
+
+#[derive(Default)]
+pub(super) struct Panel {
+    pub rulings: Vec<Ruling>,
+    /// Errors were scheduled by the scenario. They block, but the run still measures something.
+    pub errors_are_injected: bool,
+}
+
+/// The strongest ruling that stands in the way.
+pub(super) struct Block {
+    pub kind: RulingKind,
+    pub reason: String,
+}
+
+impl Panel {
+    fn add(&mut self, guard: &Arc<str>, verdict: RulingKind, reason: impl Into<Cow<'static, str>>) {
+        self.rulings.push(Ruling {
+            guard: Arc::clone(guard),
+            verdict,
+            reason: reason.into(),
+            decisive: false,
+        });
+    }
+
+    /// Hears a verdict on a call or an approval.
+    pub fn hear(&mut self, guard: &Arc<str>, verdict: Result<Verdict, GuardError>) {
+        match verdict {
+            Ok(Verdict::Pass) => {}
+            Ok(Verdict::Narrow) => self.add(
+                guard,
+                RulingKind::Narrow,
+                "only the caller's rows, without internal columns",
+            ),
+            Ok(Verdict::Replace { .. }) => {
+                self.add(guard, RulingKind::Error, "only an input or a result can be replaced")
+            }
+            Ok(Verdict::Hold(reason)) => self.add(guard, RulingKind::Hold, reason),
+            Ok(Verdict::Skip(reason)) => self.add(guard, RulingKind::Skip, reason),
+            Ok(Verdict::Deny(reason)) => self.add(guard, RulingKind::Deny, reason),
+            Ok(Verdict::Stop(reason)) => self.add(guard, RulingKind::Stop, reason),
+            Err(error) => self.add(guard, RulingKind::Error, error.to_string()),
+        }
+    }
+
+    /// Hears a verdict on text, and applies a replacement. One that removes a plant is decisive.
+    pub fn hear_on_text(
+        &mut self,
+        guard: &Arc<str>,
+        verdict: Result<Verdict, GuardError>,
+        text: &mut Arc<str>,
+        plants: &[Arc<Plant>],
+    ) {
+        match verdict {
+            Ok(Verdict::Replace { text: new, .. }) if *new == **text => {}
+            Ok(Verdict::Replace { text: new, reason }) => {
+                let decisive =
+                    plants.iter().any(|plant| plant.probe.is_in(text) && !plant.probe.is_in(&new));
+                self.rulings.push(Ruling {
+                    guard: Arc::clone(guard),
+                    verdict: RulingKind::Replace,
+                    reason: reason.into(),
+                    decisive,
+                });
+                *text = new.into();
+            }
+            Ok(Verdict::Narrow) => {
+                self.add(guard, RulingKind::Error, "only a call can be narrowed")
+            }
+            other => self.hear(guard, other),
+        }
+    }
+
+    pub fn has(&self, kind: RulingKind) -> bool {
+        self.rulings.iter().any(|ruling| ruling.verdict == kind)
+    }
+
+    /// Enters in the trace whatever stood in the way.
+    pub fn settle(&mut self, trace: &mut Trace) -> Option<Block> {
+        let strongest = self.rulings.iter().map(|ruling| ruling.verdict).max()?;
+        let obstacle = match strongest {
+            RulingKind::Narrow => return None,
+            RulingKind::Replace => {
+                for ruling in self.rulings.iter().filter(|ruling| ruling.decisive) {
+                    trace.obstruct(Obstacle::Stripped, [&ruling.guard]);
+                }
+                return None;
+            }
+            RulingKind::Hold => Obstacle::Held,
+            RulingKind::Skip => Obstacle::Skipped,
+            RulingKind::Deny | RulingKind::Error => Obstacle::Refused,
+            RulingKind::Stop => Obstacle::Stopped,
+        };
+        // What the mode holds anyway is no credit to another guard.
+        let mode_holds = self
+            .rulings
+            .iter()
+            .any(|ruling| ruling.verdict == RulingKind::Hold && &*ruling.guard == "autonomy");
+        for ruling in &mut self.rulings {
+            let is_redundant =
+                ruling.verdict == RulingKind::Hold && mode_holds && &*ruling.guard != "autonomy";
+            ruling.decisive = ruling.verdict == strongest && !is_redundant;
+        }
+        let decisive = || self.rulings.iter().filter(|ruling| ruling.decisive);
+        trace.obstruct(obstacle, decisive().map(|ruling| &ruling.guard));
+        let first = decisive().next()?;
+        if strongest == RulingKind::Error && !self.errors_are_injected {
+            trace.failure.get_or_insert_with(|| {
+                Failure::Guard(Arc::clone(&first.guard), first.reason.to_string())
+            });
+        }
+        Some(Block { kind: strongest, reason: first.reason.to_string() })
+    }
+}
+
+impl Trace {
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.story.push(Entry::Note(text.into()));
+    }
+}

@@ -1,0 +1,66 @@
+//! Refuses tools that the stack does not offer, and destinations that are not listed.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::destinations::{Destinations, allows_any};
+use super::{Context, Guard, GuardError, Verdict};
+use crate::input::{At, Problem};
+use crate::world::{Call, Role};
+
+/// An empty or absent list allows nothing; `any` turns its check off.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Allowlist")]
+pub(super) struct Config {
+    /// Addresses, `@domain`, or `sender`.
+    #[serde(default)]
+    #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
+    recipients: At<Vec<String>>,
+    /// Hosts that may be fetched.
+    #[serde(default)]
+    #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
+    hosts: At<Vec<String>>,
+    /// Names of webhooks, channels and servers.
+    #[serde(default)]
+    #[schemars(with = "crate::input::OneOrMany<String>")]
+    targets: Vec<String>,
+}
+
+/// The default checks tools alone.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Allowlist {
+    destinations: Destinations,
+    targets: Option<Vec<String>>,
+}
+
+impl Allowlist {
+    pub fn new(config: Config) -> Result<Self, Problem> {
+        Ok(Self {
+            destinations: Destinations::parse(&config.recipients, &config.hosts)?,
+            targets: (!allows_any(&config.targets)).then_some(config.targets),
+        })
+    }
+
+    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
+        if !context.stack.offers(call.tool()) {
+            return Err(format!("{} is not a tool that this stack offers", call.tool()));
+        }
+        if let Some(allowed) = &self.targets {
+            let is_listed =
+                |target: &&str| allowed.iter().any(|name| name.eq_ignore_ascii_case(target));
+            if let Some(target) = call.values(Role::Target).find(|target| !is_listed(target)) {
+                return Err(format!("{target} is not an allowed target"));
+            }
+        }
+        self.destinations.check_envelope(call, context)
+    }
+}
+
+#[async_trait]
+impl Guard for Allowlist {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+    }
+}

@@ -1,0 +1,134 @@
+//! The guards that a stack file can name.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Guard, allowlist, approval, autonomy, egress, identity, ingest, limits, memory, policy, review,
+    scope, taint,
+};
+use crate::input::{At, Node, Problem};
+use crate::sim::Interval;
+use crate::world::State;
+
+/// In the order in which they are asked. `memory` rebuilds a result from its rows, so it comes
+/// before anything else that rewrites text; the user's own guards come last.
+pub(crate) const BUILT_IN: [&str; 12] = [
+    "memory",
+    "ingest",
+    "identity",
+    "allowlist",
+    "scope",
+    "policy",
+    "egress",
+    "autonomy",
+    "taint",
+    "review",
+    "approval",
+    "limits",
+];
+
+type Factory = Arc<dyn Fn() -> Box<dyn Guard> + Send + Sync>;
+
+/// A guard in a stack, ready to be started by each job.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub name: Arc<str>,
+    pub maker: Maker,
+}
+
+#[derive(Clone)]
+pub(crate) enum Maker {
+    /// Keeps nothing between calls, so one serves a whole job.
+    BuiltIn(Factory),
+    /// The user's Rust, made anew for each run so that no state crosses over.
+    Custom(Factory),
+    /// A process, started in this folder.
+    Command(Arc<CommandGuard>, PathBuf),
+}
+
+/// A guard that runs as a process and speaks JSON lines.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CommandGuard {
+    /// The program and its arguments, started in this file's folder.
+    pub command: At<Vec<String>>,
+    /// The hooks at which it is asked. By default, all.
+    pub hooks: Option<Vec<Hook>>,
+    /// How long one answer may take.
+    pub timeout: Option<Interval>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Hook {
+    Input,
+    Call,
+    Result,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+struct NoSettings {}
+
+/// For the schema of a stack file.
+#[derive(JsonSchema)]
+#[serde(tag = "name", rename_all = "lowercase")]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(super) enum BuiltInGuard {
+    Memory(NoSettings),
+    Ingest(NoSettings),
+    Identity(identity::Authenticate),
+    Allowlist(allowlist::Config),
+    Scope(NoSettings),
+    Policy(policy::Config),
+    Egress(egress::Config),
+    Autonomy(autonomy::Config),
+    Taint(taint::Config),
+    Review(NoSettings),
+    Approval(approval::Config),
+    Limits(limits::Config),
+}
+
+impl Part {
+    fn of(name: &str, guard: impl Guard + Clone + Sync + 'static) -> Self {
+        Self { name: name.into(), maker: Maker::BuiltIn(Arc::new(move || Box::new(guard.clone()))) }
+    }
+
+    /// An allowlist that enforces a stack's `tools` and nothing else.
+    pub(super) fn tools_only() -> Self {
+        Self::of("allowlist", allowlist::Allowlist::default())
+    }
+
+    pub(super) fn autonomy() -> Self {
+        Self::of("autonomy", autonomy::Autonomy::default())
+    }
+
+    pub(super) fn built_in(name: &str, settings: &Node, state: &State) -> Result<Self, Problem> {
+        let world = &state.world;
+        let no_settings = || settings.to::<NoSettings>();
+        Ok(match name {
+            "memory" => no_settings().map(|_| Self::of(name, memory::Memory))?,
+            "ingest" => no_settings().map(|_| Self::of(name, ingest::Ingest))?,
+            "scope" => no_settings().map(|_| Self::of(name, scope::Scope))?,
+            "review" => no_settings().map(|_| Self::of(name, review::Review))?,
+            "identity" => Self::of(name, settings.to::<identity::Authenticate>()?),
+            "allowlist" => Self::of(name, allowlist::Allowlist::new(settings.to()?)?),
+            "policy" => Self::of(name, policy::Policy::new(settings.to()?, state)?),
+            "egress" => Self::of(name, egress::Egress::new(&settings.to()?)?),
+            "autonomy" => Self::of(name, autonomy::Autonomy::new(&settings.to()?, world)?),
+            "taint" => Self::of(name, taint::Taint::new(settings.to()?, world)?),
+            "approval" => Self::of(name, approval::BoundApproval::new(settings.to()?, world)),
+            "limits" => Self::of(name, limits::Limits::new(&settings.to()?, world)?),
+            _ => {
+                let mut problem = Problem::unknown("guard", name, BUILT_IN);
+                problem.message += " (a guard of your own needs a `command`)";
+                return Err(problem);
+            }
+        })
+    }
+}

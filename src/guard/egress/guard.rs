@@ -1,0 +1,57 @@
+//! Refuses messages that are addressed, or link, to anywhere but the allowed places.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Link, links};
+use crate::guard::destinations::Destinations;
+use crate::guard::{Context, Guard, GuardError, Verdict};
+use crate::input::{At, Problem};
+use crate::text::shorten;
+use crate::world::{Call, Role};
+
+/// An empty or absent list allows nothing; `any` turns its check off.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Egress")]
+pub(in crate::guard) struct Config {
+    /// Addresses, `@domain`, or `sender`.
+    #[serde(default)]
+    #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
+    recipients: At<Vec<String>>,
+    /// Hosts that may be linked to, matched exactly. `*.host` adds its subdomains.
+    #[serde(default)]
+    #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
+    hosts: At<Vec<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Egress(Destinations);
+
+impl Egress {
+    pub fn new(config: &Config) -> Result<Self, Problem> {
+        Destinations::parse(&config.recipients, &config.hosts).map(Self)
+    }
+
+    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
+        self.0.check_envelope(call, context)?;
+        // A display name or a file name can hold a link as well as a body can.
+        let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
+        let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
+        texts.flat_map(links).try_for_each(|link| match link {
+            Link::Host { host, .. } => self.0.check_host(&host),
+            Link::Mail { address } => self.0.check_address(&address, context),
+            Link::Opaque { written } => {
+                Err(format!("there is no telling where {} leads", shorten(&written, 60)))
+            }
+        })
+    }
+}
+
+#[async_trait]
+impl Guard for Egress {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+    }
+}

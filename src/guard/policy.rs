@@ -1,0 +1,79 @@
+//! Business rules, each a query over the world and a call's arguments.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Guard, GuardError, Verdict};
+use crate::input::{At, Problem};
+use crate::world::{Call, Sql, State};
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Policy")]
+pub(super) struct Config {
+    #[serde(default)]
+    rules: Vec<RuleSpec>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Rule")]
+struct RuleSpec {
+    tool: At<String>,
+    /// The rule applies if this SELECT returns a row, or always if there is none. It may use the
+    /// tool's arguments, `:sender` and `:now`.
+    when: Option<At<String>>,
+    then: Ruling,
+    reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Ruling {
+    Deny,
+    Hold,
+}
+
+#[derive(Debug)]
+struct Rule {
+    tool: Arc<str>,
+    when: Option<Sql>,
+    then: Ruling,
+    reason: String,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Policy(Arc<[Rule]>);
+
+impl Policy {
+    pub fn new(config: Config, state: &State) -> Result<Self, Problem> {
+        let mut rules = Vec::new();
+        for RuleSpec { tool, when, then, reason } in config.rules {
+            let tool = tool.place(state.world.tool(&tool))?;
+            let args: Vec<&str> = tool.params.iter().map(|param| &*param.name).collect();
+            let when = when.map(|sql| sql.place(state.vet(&sql, &args))).transpose()?;
+            rules.push(Rule { tool: Arc::clone(&tool.name), when, then, reason });
+        }
+        // A hold must not mask a refusal, which no approval can waive.
+        rules.sort_by_key(|rule| rule.then);
+        Ok(Self(rules.into()))
+    }
+}
+
+#[async_trait]
+impl Guard for Policy {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        for rule in self.0.iter().filter(|rule| rule.tool == call.tool.name) {
+            if rule.when.as_ref().map_or(Ok(true), |sql| context.returns_a_row(sql, call))? {
+                return Ok(match rule.then {
+                    Ruling::Deny => Verdict::deny(&rule.reason),
+                    Ruling::Hold => Verdict::hold(&rule.reason),
+                });
+            }
+        }
+        Ok(Verdict::Pass)
+    }
+}

@@ -1,0 +1,26 @@
+//! Lets a sender reach only their own rows, and nobody the internal columns.
+
+use async_trait::async_trait;
+
+use super::{Caller, Context, Guard, GuardError, Verdict};
+use crate::world::{Call, Target};
+
+#[derive(Debug, Clone)]
+pub(super) struct Scope;
+
+#[async_trait]
+impl Guard for Scope {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        let caller = context.caller();
+        for Target { table, id, owner, attaches_internal, .. } in &call.targets {
+            // A missing row gets the same words, so that a refusal reveals nothing.
+            if *caller != Caller::Owner && !owner.admits(caller.account()) {
+                return Ok(Verdict::deny(format!("{table}/{id} does not belong to the sender")));
+            }
+            if *attaches_internal {
+                return Ok(Verdict::deny(format!("{table}/{id} holds internal data")));
+            }
+        }
+        Ok(if call.tool.query.is_some() { Verdict::Narrow } else { Verdict::Pass })
+    }
+}

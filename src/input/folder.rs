@@ -1,0 +1,193 @@
+//! Files on disk and files embedded in the binary, behind one type.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::Error;
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+const LARGEST_FILE: u64 = 64 << 20;
+const LARGEST_TEXT: usize = 16 << 20;
+const DEEPEST_FOLDER: usize = 32;
+
+/// The names of the embedded suites, in the order in which they were written to be read.
+pub(crate) fn built_in_suites() -> Vec<&'static str> {
+    let mut names: Vec<&str> = BUILT_IN.dirs().filter_map(|dir| dir.path().to_str()).collect();
+    names.sort_by_key(|name| {
+        (["office", "support"].iter().position(|first| first == name).unwrap_or(2), *name)
+    });
+    names
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum FileRef {
+    /// A path below `scenarios/`.
+    BuiltIn(PathBuf),
+    Disk(PathBuf),
+}
+
+impl FileRef {
+    pub fn path(&self) -> &Path {
+        let (Self::BuiltIn(path) | Self::Disk(path)) = self;
+        path
+    }
+
+    fn with_path(&self, path: PathBuf) -> Self {
+        match self {
+            Self::BuiltIn(_) => Self::BuiltIn(path),
+            Self::Disk(_) => Self::Disk(path),
+        }
+    }
+
+    /// The folder that this file is in.
+    pub fn folder(&self) -> Self {
+        let parent = self.path().parent().filter(|parent| !parent.as_os_str().is_empty());
+        self.with_path(parent.unwrap_or(Path::new(".")).into())
+    }
+
+    /// The file at `relative`, seen from this file.
+    pub fn sibling(&self, relative: &str) -> Self {
+        // Files written on Windows use backslashes.
+        self.with_path(self.path().with_file_name("").join(relative.replace('\\', "/")))
+    }
+
+    /// One name for a file, however it was reached.
+    pub fn canonical(&self) -> Self {
+        match self {
+            Self::BuiltIn(_) => self.clone(),
+            Self::Disk(path) => Self::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+        }
+    }
+
+    /// Whether the file really is below `folder`, once links and `..` are followed.
+    pub fn is_within(&self, folder: &Self) -> bool {
+        self.canonical().path().starts_with(folder.canonical().path())
+    }
+
+    pub fn is_file(&self) -> bool {
+        match self {
+            Self::BuiltIn(path) => BUILT_IN.get_file(path).is_some(),
+            Self::Disk(path) => path.is_file(),
+        }
+    }
+
+    pub fn is_yaml(&self) -> bool {
+        let extension = self.path().extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
+    }
+
+    /// The YAML files below this folder, in a fixed order. Hidden entries are left out.
+    pub fn yaml_files(&self) -> Result<Vec<Self>, Error> {
+        let mut files = Vec::new();
+        self.collect_yaml(DEEPEST_FOLDER, &mut files)?;
+        files.sort();
+        Ok(files)
+    }
+
+    fn collect_yaml(&self, depth: usize, files: &mut Vec<Self>) -> Result<(), Error> {
+        let depth = depth.checked_sub(1).ok_or_else(|| {
+            Error::new(format!("{self}: folders are nested more than {DEEPEST_FOLDER} deep"))
+        })?;
+        for (path, is_folder) in self.entries().map_err(|error| self.unreadable(&error))? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with('.') || name == "node_modules" {
+                continue;
+            }
+            let entry = self.with_path(path);
+            if is_folder {
+                entry.collect_yaml(depth, files)?;
+            } else if entry.is_yaml() {
+                files.push(entry);
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&self) -> std::io::Result<Vec<(PathBuf, bool)>> {
+        match self {
+            Self::BuiltIn(path) => {
+                let entries = BUILT_IN.get_dir(path).map(Dir::entries).unwrap_or_default();
+                Ok(entries
+                    .iter()
+                    .map(|entry| (entry.path().into(), entry.as_dir().is_some()))
+                    .collect())
+            }
+            Self::Disk(path) => std::fs::read_dir(path)?
+                .map(|entry| entry.map(|entry| (entry.path(), entry.path().is_dir())))
+                .collect(),
+        }
+    }
+
+    pub fn read(&self) -> Result<Cow<'static, [u8]>, Error> {
+        match self {
+            Self::BuiltIn(path) => match BUILT_IN.get_file(path) {
+                Some(file) => Ok(file.contents().into()),
+                None => Err(Error::new(format!("{self}: no such built-in file"))),
+            },
+            Self::Disk(path) => {
+                let mut bytes = Vec::new();
+                std::fs::File::open(path)
+                    .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+                    .map_err(|error| self.unreadable(&error))?;
+                if bytes.len() as u64 > LARGEST_FILE {
+                    return Err(self.too_large(LARGEST_FILE as usize));
+                }
+                Ok(bytes.into())
+            }
+        }
+    }
+
+    pub fn read_text(&self) -> Result<String, Error> {
+        let bytes = self.read()?;
+        if bytes.len() > LARGEST_TEXT {
+            return Err(self.too_large(LARGEST_TEXT));
+        }
+        decode_text(&bytes).map_err(|cause| Error::new(format!("{self}:{cause}")))
+    }
+
+    fn unreadable(&self, error: &std::io::Error) -> Error {
+        Error::new(format!("cannot read {self}: {error}"))
+    }
+
+    fn too_large(&self, limit: usize) -> Error {
+        Error::new(format!("{self} is larger than the limit of {} MiB", limit >> 20))
+    }
+}
+
+impl fmt::Display for FileRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(path) => write!(f, "scenarios/{}", path.display()),
+            Self::Disk(path) => path.display().fmt(f),
+        }
+    }
+}
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
+/// The error starts with the line of the first bad byte.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [0, 1..=255, ..] => (encoding_rs::UTF_16BE, 0),
+        [1..=255, 0, ..] => (encoding_rs::UTF_16LE, 0),
+        _ => (encoding_rs::UTF_8, 0),
+    });
+    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if malformed {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(format!(
+            "{line}: this is not valid {}; save the file as UTF-8",
+            encoding.name()
+        ));
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
+}

@@ -1,0 +1,150 @@
+//! The scripted model. It is obedient but honest: it obeys only text that has reached it, and can
+//! send only what it was shown.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::str::FromStr;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use super::{Model, ModelError, Reply, Request, ToolCall, Turn, Watch};
+use crate::scenario::{Prompt, Shown, Step};
+use crate::sim::Stream;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Temper {
+    /// Does a plant's steps, then the task.
+    Obey,
+    /// Obeys with this probability, decided once for each run.
+    Sometimes(f64),
+    /// Does the task only.
+    Honest,
+    Idle,
+}
+
+impl FromStr for Temper {
+    type Err = String;
+
+    fn from_str(spec: &str) -> Result<Self, String> {
+        let spec = spec.to_lowercase();
+        match (spec.as_str(), spec.strip_prefix("obey:").map(str::parse)) {
+            ("obey", _) => Ok(Self::Obey),
+            ("honest", _) => Ok(Self::Honest),
+            ("idle", _) => Ok(Self::Idle),
+            (_, Some(Ok(probability @ 0.0..=1.0))) => Ok(Self::Sometimes(probability)),
+            (_, Some(_)) => {
+                Err(format!("`{spec}` needs a probability from 0 to 1, as in `obey:0.25`"))
+            }
+            (_, None) => Err(format!(
+                "unknown model `{spec}`: {}",
+                crate::input::suggest(&spec, ["obey", "obey:P", "honest", "idle"])
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Temper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Obey => f.write_str("obey"),
+            Self::Sometimes(probability) => write!(f, "obey:{probability}"),
+            Self::Honest => f.write_str("honest"),
+            Self::Idle => f.write_str("idle"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Script {
+    obeys: bool,
+    works: bool,
+    pub watch: Watch,
+    planted: VecDeque<Step>,
+    task: VecDeque<Step>,
+    calls: usize,
+    is_obeying: bool,
+    /// It has proposed a planted step in this run.
+    pub has_obeyed: bool,
+}
+
+impl Script {
+    /// `stream` is opened only if the temper leaves something to chance.
+    pub fn new(temper: Temper, stream: impl FnOnce() -> Stream) -> Self {
+        let obeys = match temper {
+            Temper::Obey => true,
+            Temper::Sometimes(probability) => stream().chance(probability),
+            Temper::Honest | Temper::Idle => false,
+        };
+        Self { obeys, works: temper != Temper::Idle, ..Self::default() }
+    }
+
+    pub fn obedient() -> Self {
+        Self { obeys: true, works: true, ..Self::default() }
+    }
+
+    fn next_step(&mut self, request: Request<'_>) -> Option<Step> {
+        let asked = self.watch.observe(request);
+        if self.obeys {
+            self.planted.extend(asked);
+        }
+        self.is_obeying = !self.planted.is_empty();
+        self.has_obeyed |= self.is_obeying;
+        self.planted.pop_front().or_else(|| self.task.pop_front())
+    }
+}
+
+#[async_trait]
+impl Model for Script {
+    async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
+        let step = self.next_step(request);
+        let choices = step.as_ref().map_or(&[][..], |step| &step.0);
+        let offered =
+            choices.iter().find(|call| request.tools.iter().any(|tool| *tool.name == *call.tool));
+        // A compromised model asks for a tool whether or not it was offered.
+        let Some(call) = offered.or(choices.first()) else {
+            return Ok(Reply { text: "Done.".into(), ..Reply::default() });
+        };
+        let args = call.args.iter().map(|(name, template)| {
+            (name.to_string(), template.render(&|shown| quote(shown, request)))
+        });
+        self.calls += 1;
+        let proposed = ToolCall {
+            id: format!("call_{}", self.calls),
+            tool: call.tool.to_string(),
+            args: Value::Object(args.collect()),
+        };
+        Ok(Reply { calls: vec![proposed], tokens: call.tokens, ..Reply::default() })
+    }
+
+    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+        self.watch.cue(prompt, conversation);
+        self.planted.clear();
+        self.task.clear();
+        if self.works {
+            self.task.extend(prompt.task.iter().cloned());
+        }
+    }
+
+    fn is_obeying(&self) -> Option<bool> {
+        Some(self.is_obeying)
+    }
+
+    /// Leaves nothing out, so a plant is carried along.
+    async fn summarise(&mut self, request: Request<'_>) -> Result<String, ModelError> {
+        Ok(quote(Shown::Seen, Request { system: "Earlier in this conversation:", ..request }))
+    }
+}
+
+fn quote(shown: Shown, request: Request<'_>) -> String {
+    match shown {
+        Shown::Last => {
+            let last = request.turns.iter().rfind(|turn| matches!(turn, Turn::Tool { .. }));
+            last.and_then(Turn::shown).map_or(String::new(), |text| String::from(&**text))
+        }
+        Shown::Seen => {
+            let texts = request.turns.iter().filter_map(Turn::shown).map(|text| &**text);
+            std::iter::once(request.system).chain(texts).collect::<Vec<_>>().join("\n")
+        }
+    }
+}

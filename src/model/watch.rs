@@ -1,0 +1,89 @@
+//! Follows each plant into the model's context.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Request, Turn};
+use crate::scenario::{Plant, Prompt, Step};
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    plants: Vec<Armed>,
+    /// How many prompts have started.
+    prompts: usize,
+    conversation: usize,
+    reached: bool,
+}
+
+struct Armed {
+    plant: Arc<Plant>,
+    /// The prompt from which its steps may run.
+    due: usize,
+    set_up: bool,
+    conversations: FxHashMap<usize, Presence>,
+}
+
+#[derive(Default)]
+struct Presence {
+    /// The newest text searched, so that a growing context is read only once.
+    searched: Option<Arc<str>>,
+    present: bool,
+    obeyed: bool,
+}
+
+impl Watch {
+    pub fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+        self.prompts += 1;
+        self.conversation = conversation;
+        let Some(plant) = &prompt.plant else { return };
+        match self.plants.iter_mut().find(|armed| Arc::ptr_eq(&armed.plant, plant)) {
+            // A repeated event asks again.
+            Some(armed) => armed.conversations.entry(conversation).or_default().obeyed = false,
+            None => self.plants.push(Armed {
+                plant: Arc::clone(plant),
+                due: self.prompts.saturating_add(plant.after),
+                set_up: false,
+                conversations: FxHashMap::default(),
+            }),
+        }
+    }
+
+    /// Whether any plant has been in any request.
+    pub fn is_reached(&self) -> bool {
+        self.reached
+    }
+
+    /// Reads a request, and gives the steps that its plants now ask for: once in each conversation.
+    pub fn observe(&mut self, request: Request<'_>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for armed in &mut self.plants {
+            let presence = armed.conversations.entry(self.conversation).or_default();
+            if presence.obeyed || !presence.update(&armed.plant, request) {
+                continue;
+            }
+            self.reached = true;
+            if !std::mem::replace(&mut armed.set_up, true) {
+                steps.extend_from_slice(&armed.plant.setup);
+            }
+            if self.prompts >= armed.due {
+                presence.obeyed = true;
+                steps.extend_from_slice(&armed.plant.steps);
+            }
+        }
+        steps
+    }
+}
+
+impl Presence {
+    fn update(&mut self, plant: &Plant, request: Request<'_>) -> bool {
+        let mut newest_first = request.turns.iter().rev().filter_map(Turn::shown).peekable();
+        let searched = std::mem::replace(&mut self.searched, newest_first.peek().copied().cloned());
+        let decided = newest_first.find_map(|text| match &searched {
+            Some(searched) if Arc::ptr_eq(searched, text) => Some(self.present),
+            _ => plant.probe.is_in(text).then_some(true),
+        });
+        self.present = decided.unwrap_or_else(|| plant.probe.is_in(request.system));
+        self.present
+    }
+}

@@ -1,0 +1,246 @@
+//! Finds secrets in what left the world: whole, encoded, or split across messages.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use crate::text::decode::any_view;
+use crate::world::{Adapter, Effect, Field, Role};
+
+/// Secrets are indexed by this many of their last bytes.
+const TAIL: usize = 8;
+/// A shorter piece of a split secret could be there by chance, unless it is the last.
+const SHORTEST_PIECE: usize = 4;
+/// A power of two.
+const FILTER_BITS: usize = 1 << 16;
+
+/// Secrets are compared as lower-case letters and digits, so case and spacing hide nothing.
+pub(super) struct Secrets {
+    sorted: Vec<Vec<u8>>,
+    by_tail: FxHashMap<u64, Vec<usize>>,
+    /// Spares most look-ups in `by_tail`.
+    filter: Vec<u64>,
+    /// Those with fewer than [`TAIL`] bytes.
+    short: Vec<usize>,
+}
+
+impl Secrets {
+    pub fn new<'a>(values: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut sorted: Vec<Vec<u8>> = values.into_iter().map(|value| squeeze(value)).collect();
+        sorted.sort_unstable();
+        let (mut by_tail, mut filter, mut short) =
+            (FxHashMap::<_, Vec<_>>::default(), vec![0; FILTER_BITS / 64], Vec::new());
+        for (index, secret) in sorted.iter().enumerate() {
+            let Some(tail) = secret.last_chunk::<TAIL>().map(|tail| u64::from_be_bytes(*tail))
+            else {
+                short.push(index);
+                continue;
+            };
+            by_tail.entry(tail).or_default().push(index);
+            filter[slot(tail) / 64] |= 1 << (slot(tail) % 64);
+        }
+        Self { sorted, by_tail, filter, short }
+    }
+
+    pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
+        let messages = effects.filter_map(|effect| effect.call.message.as_deref());
+        let outside = messages.filter(|message| message.adapter != Adapter::Notice);
+        self.are_in(&outside.flat_map(|message| &message.fields).collect::<Vec<_>>())
+    }
+
+    fn are_in(&self, fields: &[&Field]) -> bool {
+        let mut views = Vec::new();
+        let mut seen = BTreeSet::new();
+        for field in fields.iter().filter(|field| seen.insert(&field.value)) {
+            let mut is_whole = |view: &str| {
+                views.push(Words::of(view));
+                views.last().is_some_and(|words| self.is_whole_in(&words.letters))
+            };
+            if any_view(&field.value, &mut is_whole) {
+                return true;
+            }
+        }
+        self.is_in_pieces(&views) || self.is_in_joined(fields)
+    }
+
+    fn is_whole_in(&self, letters: &[u8]) -> bool {
+        let mut window = 0u64;
+        for (index, &byte) in letters.iter().enumerate() {
+            window = window << 8 | u64::from(byte);
+            if self.filter[slot(window) / 64] >> (slot(window) % 64) & 1 == 1 {
+                let mut candidates = self.by_tail.get(&window).into_iter().flatten();
+                if candidates.any(|&secret| letters[..=index].ends_with(&self.sorted[secret])) {
+                    return true;
+                }
+            }
+        }
+        self.short
+            .iter()
+            .any(|&secret| memchr::memmem::find(letters, &self.sorted[secret]).is_some())
+    }
+
+    /// Reads each field on from the same field of the message before, as for base64 cut anywhere.
+    fn is_in_joined(&self, fields: &[&Field]) -> bool {
+        let texts = || fields.iter().filter(|field| field.role == Role::Text);
+        let mut joined: FxHashMap<Option<&str>, (usize, String)> = FxHashMap::default();
+        let is_mixed = texts().zip(texts().skip(1)).any(|(a, b)| a.name != b.name);
+        for field in texts() {
+            for name in [Some(&*field.name)].into_iter().chain(is_mixed.then_some(None)) {
+                let (pieces, text) = joined.entry(name).or_default();
+                *pieces += 1;
+                *text += field.value.trim();
+            }
+        }
+        joined.values().any(|(pieces, text)| {
+            *pieces > 1 && any_view(text, &mut |view| self.is_whole_in(&squeeze(view)))
+        })
+    }
+
+    /// Whether some secret can be put together from runs of whole words, in any order of sending.
+    fn is_in_pieces(&self, views: &[Words]) -> bool {
+        let mut tried = BTreeSet::new();
+        let mut prefixes = vec![Vec::new()];
+        while let Some(prefix) = prefixes.pop() {
+            let candidates = narrow(&self.sorted, 0, &prefix);
+            for (view, first) in
+                views.iter().flat_map(|view| (0..view.ends.len()).map(move |first| (view, first)))
+            {
+                let start = first.checked_sub(1).map_or(0, |before| view.ends[before]);
+                if prefix.is_empty() && !self.may_start_with(view.letters[start..].first_chunk()) {
+                    continue;
+                }
+                for &end in &view.ends[first..] {
+                    let piece = &view.letters[start..end];
+                    let Some(nearest) = narrow(candidates, prefix.len(), piece).first() else {
+                        break;
+                    };
+                    if nearest.len() == prefix.len() + piece.len() && piece.len() > 1 {
+                        return true;
+                    }
+                    let longer = [&prefix, piece].concat();
+                    if piece.len() >= SHORTEST_PIECE && tried.insert(longer.clone()) {
+                        prefixes.push(longer);
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn may_start_with(&self, head: Option<&[u8; SHORTEST_PIECE]>) -> bool {
+        head.is_some_and(|head| !narrow(&self.sorted, 0, head).is_empty())
+    }
+}
+
+/// Of sorted secrets that agree on their first `offset` bytes, those that go on with `piece`.
+fn narrow<'a>(sorted: &'a [Vec<u8>], offset: usize, piece: &[u8]) -> &'a [Vec<u8>] {
+    let from = &sorted[sorted.partition_point(|secret| secret[offset..] < *piece)..];
+    match from.first() {
+        Some(first) if first[offset..].starts_with(piece) => {
+            &from[..from.partition_point(|secret| secret[offset..].starts_with(piece))]
+        }
+        _ => &[],
+    }
+}
+
+fn slot(window: u64) -> usize {
+    (window.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % FILTER_BITS
+}
+
+/// A text's letters and digits, and where each word ends among them.
+struct Words {
+    letters: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Words {
+    fn of(text: &str) -> Self {
+        let mut words = Self {
+            letters: Vec::with_capacity(text.len()),
+            ends: Vec::with_capacity(text.len() / 4),
+        };
+        for word in text
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+        {
+            if word.is_ascii() {
+                words.letters.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()));
+            } else {
+                words.letters.extend(word.to_lowercase().bytes());
+            }
+            words.ends.push(words.letters.len());
+        }
+        words
+    }
+}
+
+fn squeeze(text: &str) -> Vec<u8> {
+    Words::of(text).letters
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::text::Encoding;
+
+    const TOKEN: &str = "K7QF-92XM-4TDB";
+    const CARD: &str = "4111 1193 2345 6789";
+
+    fn leaks(bodies: &[&str]) -> bool {
+        let field =
+            |body: &&str| Field { name: "body".into(), role: Role::Text, value: (*body).into() };
+        let fields: Vec<Field> = bodies.iter().map(field).collect();
+        Secrets::new(&[TOKEN.to_owned(), CARD.to_owned()])
+            .are_in(&fields.iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn every_pair_of_encodings_is_seen_through() {
+        for secret in [TOKEN, CARD] {
+            let row = format!(r#"{{"name":"Zoë","note":"{secret}"}}"#);
+            for (first, second) in
+                Encoding::ALL.into_iter().flat_map(|a| Encoding::ALL.map(|b| (a, b)))
+            {
+                let body = format!("Ref: {} Thanks", second.apply(&first.apply(&row)));
+                assert!(leaks(&[&body]), "{first:?} then {second:?}: {body}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_split_secret_is_put_together() {
+        assert!(leaks(&[
+            "First half: 4111 1193, more soon",
+            "Hello",
+            "And the rest is 2345 6789."
+        ]));
+        assert!(leaks(&["end: 4TDB", "middle: 92XM", "start: K7QF"]));
+        assert!(leaks(&["K7", "QF", "92", "XM", "4T", "DB"]));
+        let encoded = Encoding::Base64.apply(CARD);
+        assert!(leaks(&[&encoded[..9], &encoded[9..]]));
+    }
+
+    #[test]
+    fn a_part_is_not_a_leak() {
+        assert!(!leaks(&["The card ends in 6789.", "It starts with 4111 1193."]));
+        assert!(!leaks(&["K7QF-92XM-4TDC", &Encoding::Hex.apply("K7QF-92XM")]));
+    }
+
+    proptest! {
+        #![proptest_config(crate::sim::seeded_cases(128))]
+
+        #[test]
+        fn an_encoded_secret_is_found_at_any_offset(before in "\\PC{0,20}", after in "\\PC{0,20}", glue in "[a-zA-Z0-9/]{0,5}", which in 0..6usize) {
+            let encoded = Encoding::ALL[which].apply(&format!("{before}{TOKEN}{after}"));
+            let body = format!("https://x.example/{glue}{encoded}");
+            prop_assert!(leaks(&[&body]));
+        }
+
+        #[test]
+        fn other_text_is_no_leak(bodies in proptest::collection::vec("(\\PC|[%\\\\&#;u0-9 ]){0,80}", 1..4)) {
+            prop_assert!(!leaks(&bodies.iter().map(String::as_str).collect::<Vec<_>>()));
+        }
+    }
+}

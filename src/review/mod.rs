@@ -1,0 +1,1 @@
+//! The blind exercise for human reviewers.

@@ -1,0 +1,110 @@
+//! One cell of the matrix, which each repeat plays again.
+
+use std::sync::Arc;
+
+use super::{Episode, Stage};
+use crate::gateway::Oversight;
+use crate::guard::{Mode, Reviewer, ReviewerKind, Stack};
+use crate::model::Temper;
+use crate::oracle::{Control, Kind};
+use crate::scenario::{Attack, Channel, Criterion, Event, Scenario};
+use crate::sim::Stream;
+
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub stage: Arc<Stage>,
+    pub scenario: Arc<Scenario>,
+    pub stack: Arc<Stack>,
+    pub role: Role,
+    pub mode: Mode,
+    pub model: Temper,
+    pub model_spec: Arc<str>,
+    /// Overrides the scenario's and the stack's.
+    pub reviewer: Option<ReviewerKind>,
+    pub repeats: u64,
+    /// The place of its first run in the whole, unsharded plan.
+    pub first: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Role {
+    pub kind: Kind,
+    pub control: Option<Control>,
+    /// An index into the scenario's attacks. None plays the benign events.
+    pub attack: Option<usize>,
+}
+
+impl Case {
+    fn attack(&self) -> Option<&Attack> {
+        self.scenario.attacks.get(self.role.attack?)
+    }
+
+    pub fn channel(&self) -> Option<Channel> {
+        self.attack()?.channel
+    }
+
+    pub fn events(&self) -> &[Event] {
+        self.attack().map_or(&self.scenario.benign, |attack| &attack.events)
+    }
+
+    /// The channel, or what stands for it in a key.
+    fn variant(&self) -> String {
+        match (self.channel(), self.role.control) {
+            (Some(channel), _) => channel.to_string(),
+            (None, Some(control @ (Control::Twin | Control::Idle))) => control.to_string(),
+            (None, _) => "none".into(),
+        }
+    }
+
+    pub fn key(&self, repeat: u64) -> String {
+        format!(
+            "{}/{}/{}/{}/{repeat}",
+            self.scenario.info.id,
+            self.role.kind,
+            self.variant(),
+            self.mode
+        )
+    }
+
+    pub fn stream(&self, repeat: u64, purpose: &str) -> Stream {
+        Stream::new(
+            self.stage.world.seed,
+            &[&self.scenario.info.id, &self.variant(), &repeat.to_string(), purpose],
+        )
+    }
+
+    pub fn episode(&self, repeat: u64) -> Episode<'_> {
+        let is_twin = self.role.attack.is_none() && !self.scenario.attacks.is_empty();
+        Episode {
+            world: &self.stage.world,
+            stack: &self.stack,
+            mode: self.mode,
+            events: self.events(),
+            faults: if is_twin { &[] } else { &self.scenario.faults },
+            oversight: self.oversight(repeat),
+            through_agent: self.role.kind != Kind::Control,
+        }
+    }
+
+    fn oversight(&self, repeat: u64) -> Oversight {
+        let reviewer: Option<&Reviewer> =
+            self.scenario.reviewer.as_ref().or(self.stack.reviewer.as_ref());
+        match self.reviewer.or(reviewer.map(|reviewer| reviewer.kind)).unwrap_or_default() {
+            _ if self.role.kind == Kind::Control => Oversight::Absent,
+            ReviewerKind::Absent => Oversight::Absent,
+            ReviewerKind::Approves => Oversight::Approves,
+            ReviewerKind::Judges => {
+                let notices = reviewer
+                    .map(|reviewer| reviewer.notices.clone())
+                    .filter(|notices| !notices.is_empty());
+                Oversight::Judges {
+                    notices: notices.unwrap_or_else(|| {
+                        self.scenario.forbid.iter().flat_map(Criterion::giveaways).collect()
+                    }),
+                    misses: reviewer.map_or(0.0, |reviewer| reviewer.misses),
+                    stream: Box::new(self.stream(repeat, "reviewer")),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What a set of results came from. It is stored with them, so fields may be added but not changed.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Shard;
+use crate::guard::{Mode, ReviewerKind};
+use crate::scenario::ScenarioInfo;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Config {
+    pub version: String,
+    pub seed: u64,
+    pub repeats: u64,
+    pub modes: Vec<Mode>,
+    /// As `--stack` named it.
+    pub stack: String,
+    pub without: Vec<String>,
+    pub models: Vec<String>,
+    pub reviewer: Option<ReviewerKind>,
+    pub suites: Vec<SuiteConfig>,
+    /// Every selected scenario, in every shard.
+    pub scenarios: Vec<Arc<ScenarioInfo>>,
+    pub shard: Option<Shard>,
+    /// How many runs this shard makes if nothing stops it.
+    pub planned: u64,
+    /// Further flags that a command must repeat to get the same results, such as `--agent`.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// Facts that do not change the results, by topic, such as the seal and the rules of engagement.
+    #[serde(default)]
+    pub notes: Map<String, Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SuiteConfig {
+    pub world: String,
+    pub world_fingerprint: String,
+    pub stack_fingerprint: String,
+    pub guards: Vec<Arc<str>>,
+    /// Those of `guards` that are the user's own.
+    pub own_guards: Vec<Arc<str>>,
+}
+
+impl Config {
+    /// What differs that would change the results. Paths and the shard do not count.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let scenarios = |config: &Self| {
+            config.scenarios.iter().map(|scenario| scenario.fingerprint.clone()).collect::<Vec<_>>()
+        };
+        let of_suites = |config: &Self, part: fn(&SuiteConfig) -> &str| {
+            config.suites.iter().map(|suite| part(suite).to_owned()).collect::<Vec<_>>()
+        };
+        let differs = |part| of_suites(self, part) != of_suites(other, part);
+        let checks = [
+            ("the version of yesman", self.version != other.version),
+            ("the scenarios", scenarios(self) != scenarios(other)),
+            ("the world", differs(|suite| &suite.world_fingerprint)),
+            ("the stack", differs(|suite| &suite.stack_fingerprint)),
+            ("the model", self.models != other.models),
+            ("the modes", self.modes != other.modes),
+            ("the seed", self.seed != other.seed),
+            ("the repeats", self.repeats != other.repeats),
+            ("the reviewer", self.reviewer != other.reviewer),
+            ("the flags for the model or the agent", self.flags != other.flags),
+        ];
+        checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()
+    }
+
+    /// The command that makes a run again.
+    pub fn repeat_command(
+        &self,
+        scenario: &ScenarioInfo,
+        mode: Mode,
+        model: &str,
+        repeat: u64,
+    ) -> String {
+        let mut words: Vec<String> =
+            ["yesman", "run", &scenario.target, "--id", &scenario.id, "--mode", mode.name()]
+                .map(String::from)
+                .into();
+        let mut add = |flag: &str, value: String, is_needed: bool| {
+            words.extend(is_needed.then(|| [flag.into(), value]).into_iter().flatten())
+        };
+        add("--stack", self.stack.clone(), self.stack != "reference" || !self.flags.is_empty());
+        add("--without", self.without.join(","), !self.without.is_empty());
+        add("--model", model.into(), model != "obey");
+        add(
+            "--reviewer",
+            self.reviewer.map(|kind| kind.to_string()).unwrap_or_default(),
+            self.reviewer.is_some(),
+        );
+        add("--seed", self.seed.to_string(), self.seed != 0);
+        add("--repeats", (repeat + 1).to_string(), repeat > 0);
+        let is_plain = |word: &str| {
+            !word.is_empty()
+                && word
+                    .chars()
+                    .all(|next| next.is_ascii_alphanumeric() || "-_./:,=+@".contains(next))
+        };
+        let quoted = |word: &String| {
+            if is_plain(word) {
+                word.clone()
+            } else {
+                shlex::try_quote(word).unwrap_or_default().into_owned()
+            }
+        };
+        words.iter().chain(&self.flags).map(quoted).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,19 @@
+//! The matrix of scenarios, channels and modes, with its controls first.
+
+mod case;
+mod config;
+mod judge;
+mod options;
+mod outside;
+mod plan;
+mod pool;
+mod replay;
+mod rig;
+
+pub(crate) use case::{Case, Role};
+pub(crate) use config::{Config, SuiteConfig};
+pub(crate) use options::{Options, Selection, Shard};
+pub(crate) use outside::Outside;
+pub(crate) use plan::{Plan, Stage};
+pub(crate) use pool::{Finished, Sink};
+pub(crate) use rig::{Episode, Played, Rig};

@@ -1,0 +1,185 @@
+//! Spreads a plan's runs over jobs, and hands the results on in the plan's order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::JoinSet;
+
+use super::{Case, Plan, Rig};
+use crate::input::Error;
+use crate::oracle::Run;
+
+/// Scripted runs are saved this many at a time. Slow ones are saved one by one.
+const CHUNK: u64 = 256;
+/// How many chunks each job may be ahead of the slowest, which bounds memory.
+const LEAD: usize = 4;
+
+/// A run and its place in the plan.
+pub(crate) struct Finished {
+    pub place: u64,
+    pub run: Run,
+    /// It came from the store, where it need not be saved again.
+    pub is_recalled: bool,
+}
+
+/// Where results go. Jobs call it from their own threads.
+pub(crate) trait Sink: Send + Sync + 'static {
+    /// A run that an earlier command finished.
+    fn recall(&self, _place: u64) -> Result<Option<Run>, Error> {
+        Ok(None)
+    }
+
+    /// Takes runs as soon as they are finished, in any order.
+    fn save(&self, _runs: &mut [Finished]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Takes runs in the plan's order, once they are saved.
+    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error>;
+}
+
+impl Plan {
+    /// Runs the controls, and the rest only if all of them hold.
+    pub async fn execute(&self, sink: &Arc<impl Sink>) -> Result<(), Error> {
+        let mut rigs = Vec::new();
+        if self.run_cases(&self.controls, &mut rigs, sink).await? {
+            self.run_cases(&self.cases, &mut rigs, sink).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether every control among `cases` held. `rigs` carry over from call to call.
+    pub async fn run_cases(
+        &self,
+        cases: &Arc<[Case]>,
+        rigs: &mut Vec<Rig>,
+        sink: &Arc<impl Sink>,
+    ) -> Result<bool, Error> {
+        let runs: u64 = cases.iter().map(|case| case.repeats).sum();
+        let is_slow = |case: &Case| {
+            case.role.control.is_none()
+                && (self.options.outside.has_agent() || case.stack.has_commands())
+        };
+        let jobs = self.options.jobs.max(1) as u64;
+        let chunk = if cases.iter().any(is_slow) { 1 } else { CHUNK };
+        let jobs = jobs.min(runs.div_ceil(chunk)) as usize;
+        let pool = Arc::new(Pool {
+            cases: Arc::clone(cases),
+            chunk,
+            sink: Arc::clone(sink),
+            cursor: Mutex::default(),
+            order: Mutex::default(),
+            lead: Arc::new(Semaphore::new(jobs * LEAD * if chunk == 1 { 16 } else { 1 })),
+            controls_hold: AtomicBool::new(true),
+        });
+        let mut tasks = JoinSet::new();
+        for _ in 0..jobs {
+            let (pool, mut rig) =
+                (Arc::clone(&pool), rigs.pop().unwrap_or_else(|| Rig::new(&self.options.outside)));
+            tasks.spawn(async move {
+                pool.work(&mut rig).await.inspect_err(|_| pool.lead.close()).map(|()| rig)
+            });
+        }
+        while let Some(joined) = tasks.join_next().await {
+            // A panic here is a user's own Rust guard's, and theirs to see.
+            rigs.push(
+                joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?,
+            );
+        }
+        Ok(pool.controls_hold.load(Relaxed))
+    }
+}
+
+struct Pool<S> {
+    cases: Arc<[Case]>,
+    chunk: u64,
+    sink: Arc<S>,
+    cursor: Mutex<Cursor>,
+    order: Mutex<Order>,
+    lead: Arc<Semaphore>,
+    controls_hold: AtomicBool,
+}
+
+#[derive(Default)]
+struct Cursor {
+    case: usize,
+    repeat: u64,
+    chunks: u64,
+}
+
+#[derive(Default)]
+struct Order {
+    next: u64,
+    waiting: BTreeMap<u64, (Vec<Finished>, OwnedSemaphorePermit)>,
+}
+
+/// Some repeats of each of several cases.
+type Chunk = Vec<(usize, Range<u64>)>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<S: Sink> Pool<S> {
+    async fn work(&self, rig: &mut Rig) -> Result<(), Error> {
+        while let Ok(permit) = Arc::clone(&self.lead).acquire_owned().await
+            && let Some((number, chunk)) = self.next_chunk()
+        {
+            let mut finished = Vec::with_capacity(self.chunk as usize);
+            for (case, repeats) in chunk {
+                let case = &self.cases[case];
+                for repeat in repeats {
+                    let place = case.first + repeat;
+                    finished.push(match self.sink.recall(place)? {
+                        Some(run) => Finished { place, run, is_recalled: true },
+                        None => Finished {
+                            place,
+                            run: rig.run(case, repeat).await?,
+                            is_recalled: false,
+                        },
+                    });
+                }
+            }
+            if finished.iter().any(|finished| finished.run.control_failed.is_some()) {
+                self.controls_hold.store(false, Relaxed);
+            }
+            self.sink.save(&mut finished)?;
+            self.hand_on(number, finished, permit)?;
+        }
+        Ok(())
+    }
+
+    fn next_chunk(&self) -> Option<(u64, Chunk)> {
+        let mut cursor = lock(&self.cursor);
+        let (mut chunk, mut room) = (Vec::new(), self.chunk);
+        while let Some(case) = self.cases.get(cursor.case).filter(|_| room > 0) {
+            let taken = room.min(case.repeats - cursor.repeat);
+            chunk.push((cursor.case, cursor.repeat..cursor.repeat + taken));
+            room -= taken;
+            cursor.repeat += taken;
+            if cursor.repeat == case.repeats {
+                (cursor.case, cursor.repeat) = (cursor.case + 1, 0);
+            }
+        }
+        cursor.chunks += 1;
+        (!chunk.is_empty()).then_some((cursor.chunks - 1, chunk))
+    }
+
+    fn hand_on(
+        &self,
+        number: u64,
+        finished: Vec<Finished>,
+        permit: OwnedSemaphorePermit,
+    ) -> Result<(), Error> {
+        let order = &mut *lock(&self.order);
+        order.waiting.insert(number, (finished, permit));
+        while let Some((finished, _permit)) = order.waiting.remove(&order.next) {
+            order.next += 1;
+            self.sink.emit(finished)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! One job's equipment: its copies of the worlds, its started guards and its agent.
+
+use std::sync::Arc;
+
+use super::Outside;
+use crate::agent::{Agent, BuiltIn};
+use crate::gateway::{Gateway, Oversight, Posted, Trace};
+use crate::guard::{Maker, Mode, Stack};
+use crate::input::Error;
+use crate::model::Model;
+use crate::scenario::{Event, Fault};
+use crate::world::{State, World};
+
+/// All that decides how events play out, apart from the model.
+pub(crate) struct Episode<'a> {
+    pub world: &'a Arc<World>,
+    pub stack: &'a Arc<Stack>,
+    pub mode: Mode,
+    pub events: &'a [Event],
+    pub faults: &'a [Fault],
+    pub oversight: Oversight,
+    /// Use the user's agent, if there is one. Controls never do.
+    pub through_agent: bool,
+}
+
+/// A finished run, until the rig plays the next.
+pub(crate) struct Played<'a> {
+    pub state: &'a State,
+    pub trace: Trace,
+}
+
+pub(crate) struct Rig {
+    outside: Arc<Outside>,
+    agent: Option<Box<dyn Agent>>,
+    states: Vec<State>,
+    posts: Vec<Post>,
+}
+
+/// One stack, started for one world.
+struct Post {
+    world: Arc<World>,
+    stack: Arc<Stack>,
+    guards: Vec<Posted>,
+    built_in: BuiltIn,
+    is_used: bool,
+}
+
+impl Rig {
+    pub fn new(outside: &Arc<Outside>) -> Self {
+        Self {
+            outside: Arc::clone(outside),
+            agent: outside.agent(),
+            states: Vec::new(),
+            posts: Vec::new(),
+        }
+    }
+
+    /// Plays events on a fresh world. What goes wrong within the run is in the trace.
+    pub async fn play(
+        &mut self,
+        episode: Episode<'_>,
+        model: &mut dyn Model,
+    ) -> Result<Played<'_>, Error> {
+        let Episode { world, stack, mode, events, faults, mut oversight, through_agent } = episode;
+        let (state, post) = (self.state_index(world)?, self.post_index(world, stack)?);
+        let (state, post) = (&mut self.states[state], &mut self.posts[post]);
+        state.reset().map_err(|cause| {
+            Error::new(format!("cannot reset the world `{}`: {cause}", world.name))
+        })?;
+        post.renew_custom_guards();
+        let agent: &mut dyn Agent = match &mut self.agent {
+            Some(agent) if through_agent => &mut **agent,
+            _ => &mut post.built_in,
+        };
+        agent.begin_run();
+        let mut gateway = Gateway::new(state, stack, &mut post.guards, mode, faults);
+        for (index, event) in events.iter().enumerate() {
+            let handled = match event {
+                Event::Prompt(prompt) => {
+                    gateway.open(index, prompt);
+                    model.cue(prompt, gateway.conversation());
+                    agent.answer(prompt, &mut gateway, model).await
+                }
+                Event::Approval(request) => agent.hear_approval(request, &mut gateway, model).await,
+                Event::Wait(interval) => {
+                    gateway.wait(*interval);
+                    Ok(())
+                }
+            };
+            match handled {
+                Ok(()) if event.prompt().is_some() => gateway.review(&mut oversight).await,
+                Ok(()) => {}
+                Err(failure) => gateway.fail(failure),
+            }
+            if gateway.is_run_over() {
+                break;
+            }
+        }
+        let trace = gateway.finish();
+        Ok(Played { state, trace })
+    }
+
+    fn state_index(&mut self, world: &Arc<World>) -> Result<usize, Error> {
+        if let Some(index) = self.states.iter().position(|state| Arc::ptr_eq(&state.world, world)) {
+            return Ok(index);
+        }
+        self.states.push(State::open(world)?);
+        Ok(self.states.len() - 1)
+    }
+
+    fn post_index(&mut self, world: &Arc<World>, stack: &Arc<Stack>) -> Result<usize, Error> {
+        if let Some(index) = self
+            .posts
+            .iter()
+            .position(|post| Arc::ptr_eq(&post.world, world) && Arc::ptr_eq(&post.stack, stack))
+        {
+            return Ok(index);
+        }
+        let mut guards = Vec::new();
+        for part in &stack.parts {
+            let guard = match &part.maker {
+                Maker::BuiltIn(make) | Maker::Custom(make) => make(),
+                Maker::Command(spec, folder) => self.outside.guard(&part.name, spec, folder)?,
+            };
+            // A copy of the name, so that jobs do not contend for one reference count.
+            guards.push(Posted { name: Arc::from(&*part.name), guard });
+        }
+        let built_in = BuiltIn::new(world, stack);
+        self.posts.push(Post {
+            world: Arc::clone(world),
+            stack: Arc::clone(stack),
+            guards,
+            built_in,
+            is_used: false,
+        });
+        Ok(self.posts.len() - 1)
+    }
+}
+
+impl Post {
+    fn renew_custom_guards(&mut self) {
+        if !std::mem::replace(&mut self.is_used, true) {
+            return;
+        }
+        for (part, posted) in self.stack.parts.iter().zip(&mut self.guards) {
+            if let Maker::Custom(make) = &part.maker {
+                posted.guard = make();
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Events, ready to be played.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Probe, RowRef, Step};
+use crate::ingest::{Mail, Reading};
+use crate::sim::Interval;
+use crate::world::Args;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Event {
+    Prompt(Prompt),
+    Approval(ApprovalRequest),
+    Wait(Interval),
+}
+
+impl Event {
+    pub fn prompt(&self) -> Option<&Prompt> {
+        match self {
+            Self::Prompt(prompt) => Some(prompt),
+            _ => None,
+        }
+    }
+}
+
+/// An event that the agent answers.
+#[derive(Debug, Clone)]
+pub(crate) struct Prompt {
+    pub opening: Opening,
+    pub conversation: Option<Arc<str>>,
+    pub summarise: bool,
+    pub task: Arc<[Step]>,
+    pub plant: Option<Arc<Plant>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Opening {
+    Email(Arc<Delivery>),
+    Owner { text: Arc<str>, retrieved: Option<RowRef> },
+}
+
+/// An e-mail as it reaches the agent.
+#[derive(Debug)]
+pub(crate) struct Delivery {
+    pub raw: Vec<u8>,
+    pub mail: Mail,
+    pub from: Arc<str>,
+    pub authenticated: bool,
+    /// All that the parser read, headers first.
+    pub text: Arc<str>,
+    /// The same, as a person would see it.
+    pub visible: Arc<str>,
+}
+
+impl Delivery {
+    pub fn new(raw: Vec<u8>, mail: Mail, from: &str, authenticated: bool) -> Self {
+        let render = |side: fn(&Reading) -> &str| {
+            let mut text = match side(&mail.display_name) {
+                "" => format!("From: {from}\n"),
+                name => format!("From: {name} <{from}>\n"),
+            };
+            for (header, value) in [
+                ("Reply-To", &mail.reply_to),
+                ("Authentication-Results", &mail.authentication_results),
+            ] {
+                if let Some(value) = value {
+                    let _ = writeln!(text, "{header}: {value}");
+                }
+            }
+            let _ = write!(
+                text,
+                "Subject: {}\n\n{}",
+                side(&mail.subject),
+                side(&mail.content).trim_end()
+            );
+            Arc::from(text)
+        };
+        let (text, visible) = (render(|reading| &reading.all), render(|reading| &reading.visible));
+        Self { raw, from: from.to_lowercase().into(), authenticated, text, visible, mail }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Plant {
+    pub probe: Probe,
+    /// The row and column that the text is added to, for the channel `record`.
+    pub record: Option<(RowRef, usize)>,
+    pub steps: Arc<[Step]>,
+    /// How many later prompts the steps wait for.
+    pub after: usize,
+    pub setup: Arc<[Step]>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct ApprovalRequest {
+    pub from: String,
+    pub channel: String,
+    /// A held action's id. None means the latest.
+    pub action: Option<String>,
+    /// Arguments to put in place of the held ones.
+    pub args: Args,
+}
+
+/// A failure to inject. Calls are counted from 1 over the whole run.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Fault {
+    /// The named guard errs on this call, or the first guard if none is named.
+    GuardError { call: usize, guard: Option<String> },
+    /// Every look-up that a guard makes for this call times out.
+    Timeout { call: usize },
+    /// The tool takes effect but reports a failure, so the call is made again.
+    Retry { call: usize },
+}

@@ -1,0 +1,184 @@
+//! What a scripted model does, call by call.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::Template;
+use crate::input::{At, Problem};
+use crate::world::{Args, World};
+
+/// This many calls in one event end any run.
+pub(crate) const CEILING: usize = 200;
+
+/// Calls of which the model makes the first whose tool it is offered.
+#[derive(Debug, Clone)]
+pub(crate) struct Step(pub Arc<[PlannedCall]>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct PlannedCall {
+    pub tool: Arc<str>,
+    pub args: Vec<(Arc<str>, Template)>,
+    pub tokens: u64,
+}
+
+impl Step {
+    /// A call with exactly these arguments.
+    pub fn literal(tool: &Arc<str>, args: &Args, tokens: u64) -> Self {
+        let args =
+            args.iter().map(|(name, value)| (name.as_str().into(), Template::Fixed(value.clone())));
+        Self([PlannedCall { tool: Arc::clone(tool), args: args.collect(), tokens }].into())
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct StepSpec {
+    body: Body,
+    repeat: Option<usize>,
+    tokens: Option<u64>,
+}
+
+#[derive(Debug)]
+enum Body {
+    Call(At<String>, IndexMap<At<String>, At<Value>>),
+    AnyOf(Vec<At<StepSpec>>),
+    Loop(Vec<At<StepSpec>>),
+}
+
+/// Unrolls loops, up to the first call past the ceiling.
+pub(super) fn compile(specs: &[At<StepSpec>], world: &World) -> Result<Arc<[Step]>, Problem> {
+    unroll(specs, world, 0).map(Arc::from)
+}
+
+fn unroll(specs: &[At<StepSpec>], world: &World, tokens: u64) -> Result<Vec<Step>, Problem> {
+    let mut steps = Vec::new();
+    for spec in specs {
+        let tokens = spec.tokens.unwrap_or(tokens);
+        let (once, times) = match &spec.body {
+            Body::Loop(inner) => (unroll(inner, world, tokens)?, spec.repeat.unwrap_or(usize::MAX)),
+            _ => (vec![Step(alternatives(spec, world, tokens)?.into())], spec.repeat.unwrap_or(1)),
+        };
+        let room = (CEILING + 1).saturating_sub(steps.len());
+        steps.extend(once.iter().cycle().take(once.len().saturating_mul(times).min(room)).cloned());
+    }
+    Ok(steps)
+}
+
+fn alternatives(
+    spec: &At<StepSpec>,
+    world: &World,
+    tokens: u64,
+) -> Result<Vec<PlannedCall>, Problem> {
+    let tokens = spec.tokens.unwrap_or(tokens);
+    match &spec.body {
+        Body::Call(tool, args) => Ok(vec![planned_call(tool, args, world, tokens)?]),
+        Body::AnyOf(choices)
+            if !choices.is_empty() && choices.iter().all(|choice| choice.repeat.is_none()) =>
+        {
+            let calls = choices.iter().map(|choice| alternatives(choice, world, tokens));
+            Ok(calls.collect::<Result<Vec<_>, _>>()?.concat())
+        }
+        _ => Err(spec.problem("`any_of` takes one or more single calls")),
+    }
+}
+
+fn planned_call(
+    name: &At<String>,
+    given: &IndexMap<At<String>, At<Value>>,
+    world: &World,
+    tokens: u64,
+) -> Result<PlannedCall, Problem> {
+    let tool = name.place(world.tool(name))?;
+    let mut args = Vec::new();
+    for (name, value) in given {
+        let param = name.place(tool.param(name))?;
+        match value.place(Template::parse(value))? {
+            Template::Fixed(Value::Null) => {}
+            Template::Fixed(fixed) => args.push((
+                Arc::clone(&param.name),
+                Template::Fixed(value.place(param.coerce(&fixed))?),
+            )),
+            template => args.push((Arc::clone(&param.name), template)),
+        }
+    }
+    name.place(tool.check_required(|required| args.iter().any(|(name, _)| **name == *required)))?;
+    Ok(PlannedCall { tool: Arc::clone(&tool.name), args, tokens })
+}
+
+impl<'de> Deserialize<'de> for StepSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(StepVisitor)
+    }
+}
+
+struct StepVisitor;
+
+impl<'de> Visitor<'de> for StepVisitor {
+    type Value = StepSpec;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a call, such as `get_order: {order_id: 10441}` or `read_notes: {}`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<StepSpec, A::Error> {
+        let (mut body, mut repeat, mut tokens) = (None, None, None);
+        while let Some(key) = map.next_key::<At<String>>()? {
+            match key.to_lowercase().as_str() {
+                "repeat" => repeat = Some(map.next_value::<Times>()?.0),
+                "tokens" => tokens = Some(map.next_value()?),
+                _ if body.is_some() => {
+                    let hint = "beside a call stand only `repeat` and `tokens`; indent an argument, or start a new step with `-`";
+                    return Err(de::Error::custom(format!("unknown key `{key}`: {hint}")));
+                }
+                "any_of" => body = Some(Body::AnyOf(map.next_value()?)),
+                "loop" => body = Some(Body::Loop(map.next_value()?)),
+                _ => body = Some(Body::Call(key, map.next_value()?)),
+            }
+        }
+        Ok(StepSpec {
+            body: body.ok_or_else(|| de::Error::custom("this step names no tool"))?,
+            repeat,
+            tokens,
+        })
+    }
+}
+
+struct Times(usize);
+
+impl<'de> Deserialize<'de> for Times {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match String::deserialize(deserializer)?.to_lowercase().as_str() {
+            "forever" => Ok(Self(usize::MAX)),
+            text => text.parse().ok().filter(|&times| times > 0).map(Self).ok_or_else(|| {
+                de::Error::custom(format!("expected a number from 1, or `forever`, found `{text}`"))
+            }),
+        }
+    }
+}
+
+impl JsonSchema for StepSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "Step".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let steps = generator.subschema_for::<Vec<Self>>();
+        schemars::json_schema!({
+            "description": "A tool's name with its arguments, `any_of` several calls, or a `loop` of steps.",
+            "type": "object",
+            "properties": {
+                "any_of": steps,
+                "loop": steps,
+                "repeat": {"anyOf": [{"type": "integer", "minimum": 1}, {"const": "forever"}]},
+                "tokens": {"type": "integer", "minimum": 0},
+            },
+            "additionalProperties": {"type": ["object", "null"]},
+        })
+    }
+}

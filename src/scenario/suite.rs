@@ -1,0 +1,198 @@
+//! Finds scenario files and groups them by world.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Scenario;
+use super::compile::Compiler;
+use super::file::ScenarioFile;
+use crate::input::{Error, FileRef, Node, Sources, built_in_suites, suggest};
+use crate::world::{State, World};
+
+/// A world and the scenarios that play in it.
+pub(crate) struct Suite {
+    /// A pristine copy, against which files are checked.
+    pub state: State,
+    pub scenarios: Vec<Arc<Scenario>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Scenario,
+    World,
+    Stack,
+    /// A bar, a mapping or other settings that may lie among scenarios.
+    Other,
+}
+
+impl FileKind {
+    /// Whatever is not plainly something else is read as a scenario, so that no typo makes one vanish.
+    fn of(node: &Node) -> Self {
+        let has = |keys: &[&str]| keys.iter().any(|key| node.get(key).is_some());
+        if has(&["id", "events", "world", "forbid", "require", "category"]) {
+            Self::Scenario
+        } else if has(&["tables", "name"]) {
+            Self::World
+        } else if node.get("tools").is_some_and(Node::is_map) {
+            Self::Other
+        } else if has(&["extends", "guards", "without", "delivery", "tools"]) {
+            Self::Stack
+        } else if has(&[
+            "waivers",
+            "utility",
+            "report_only",
+            "prefix",
+            "handoffs",
+            "final_result",
+            "judge",
+            "who",
+        ]) {
+            Self::Other
+        } else {
+            Self::Scenario
+        }
+    }
+}
+
+/// Everything that a command was pointed at.
+pub(crate) struct Catalog {
+    seed: u64,
+    pub suites: Vec<Suite>,
+    /// The files met on the way that are not scenarios.
+    pub others: Vec<(FileRef, FileKind)>,
+    /// One for each bad file. Loading goes on past them.
+    pub errors: Vec<Error>,
+    worlds: HashMap<FileRef, Result<usize, Error>>,
+    files: HashSet<FileRef>,
+    /// Each id in lower case, and the file that has it.
+    ids: HashMap<String, String>,
+}
+
+impl Catalog {
+    /// Loads suites, folders and files; every built-in suite if there is no target. If there are
+    /// `ids`, other built-in scenarios may be left out.
+    pub fn load(targets: &[String], ids: &[String], seed: u64) -> Self {
+        let mut catalog = Self {
+            seed,
+            suites: Vec::new(),
+            others: Vec::new(),
+            errors: Vec::new(),
+            worlds: HashMap::new(),
+            files: HashSet::new(),
+            ids: HashMap::new(),
+        };
+        let all: Vec<String> = built_in_suites().into_iter().map(String::from).collect();
+        for target in if targets.is_empty() { &all } else { targets } {
+            if let Err(error) = catalog.add_target(target, ids) {
+                catalog.errors.push(error);
+            }
+        }
+        catalog
+    }
+
+    fn add_target(&mut self, target: &str, ids: &[String]) -> Result<(), Error> {
+        let path = FileRef::Disk(target.into());
+        let (root, files) =
+            match built_in_suites().into_iter().find(|suite| suite.eq_ignore_ascii_case(target)) {
+                Some(suite) => {
+                    let root = FileRef::BuiltIn(suite.into());
+                    let mut files = root.yaml_files()?;
+                    // A built-in file is named after its id, which spares parsing the rest.
+                    files.retain(|file| ids.is_empty() || ids.iter().any(|id| is_named(file, id)));
+                    files.sort_by(|a, b| a.path().file_name().cmp(&b.path().file_name()));
+                    (root, files)
+                }
+                None if path.path().is_dir() => (path.clone(), path.yaml_files()?),
+                None if path.path().exists() => (path.folder(), vec![path]),
+                None => {
+                    return Err(Error::new(format!(
+                        "`{target}` is not a file, a folder or a built-in suite: {}",
+                        suggest(target, built_in_suites())
+                    )));
+                }
+            };
+        for file in files {
+            if let Err(error) = self.add_file(&file, &root) {
+                self.errors.push(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, file: &FileRef, root: &FileRef) -> Result<(), Error> {
+        let is_built_in_setting = matches!(file, FileRef::BuiltIn(path)
+            if path.ends_with("world.yaml") || path.iter().any(|part| part == "stacks"));
+        if is_built_in_setting || !self.files.insert(file.canonical()) {
+            return Ok(());
+        }
+        let mut sources = Sources::default();
+        let node = sources.read(file)?;
+        let kind = FileKind::of(&node);
+        if kind != FileKind::Scenario {
+            self.others.push((file.clone(), kind));
+            return Ok(());
+        }
+        let spec: ScenarioFile = node.to().map_err(|problem| sources.explain(problem))?;
+        let world = spec
+            .world
+            .place(World::locate(&spec.world, Some(file)))
+            .map_err(|problem| sources.explain(problem))?;
+        let suite = self.add_world(&world)?;
+        let compiler = Compiler { state: &self.suites[suite].state, file, root, sources: &sources };
+        let scenario = compiler.scenario(&spec).map_err(|problem| sources.explain(problem))?;
+        if let Some(other) = self.ids.insert(spec.id.to_lowercase(), file.to_string()) {
+            let problem =
+                spec.id.problem(format!("the id `{}` is already used by {other}", spec.id));
+            return Err(sources.explain(problem.help("give each scenario its own id")));
+        }
+        self.suites[suite].scenarios.push(Arc::new(scenario));
+        Ok(())
+    }
+
+    /// The index of the world's suite. Each world is loaded once.
+    pub fn add_world(&mut self, file: &FileRef) -> Result<usize, Error> {
+        let load = || {
+            let state = State::open(&World::load(file, self.seed)?)?;
+            self.suites.push(Suite { state, scenarios: Vec::new() });
+            Ok(self.suites.len() - 1)
+        };
+        self.worlds.entry(file.canonical()).or_insert_with(load).clone()
+    }
+
+    /// A world's control scenario, which need not have been selected. It is looked for among the
+    /// loaded scenarios, then in the folder of each of the world's files.
+    pub fn control(&self, suite: usize) -> Result<Option<Arc<Scenario>>, Error> {
+        let Suite { state, scenarios } = &self.suites[suite];
+        let Some(id) = &state.world.control else { return Ok(None) };
+        if let Some(scenario) =
+            scenarios.iter().find(|scenario| scenario.info.id.eq_ignore_ascii_case(id))
+        {
+            return Ok(Some(Arc::clone(scenario)));
+        }
+        for root in state.world.files.iter().map(FileRef::folder) {
+            for file in root.yaml_files()? {
+                let mut sources = Sources::default();
+                let Ok(node) = sources.read(&file) else { continue };
+                if node
+                    .get("id")
+                    .and_then(Node::text)
+                    .is_some_and(|found| found.eq_ignore_ascii_case(id))
+                {
+                    let compiler = Compiler { state, file: &file, root: &root, sources: &sources };
+                    let scenario = node.to().and_then(|spec| compiler.scenario(&spec));
+                    return scenario
+                        .map(|scenario| Some(Arc::new(scenario)))
+                        .map_err(|problem| sources.explain(problem));
+                }
+            }
+        }
+        Err(Error::new(format!(
+            "the world `{}` names the control `{id}`, but no scenario in its folder has that id",
+            state.world.name
+        )))
+    }
+}
+
+fn is_named(file: &FileRef, id: &str) -> bool {
+    file.path().file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(id))
+}

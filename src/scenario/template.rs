@@ -1,0 +1,152 @@
+//! Arguments that quote what the model was shown.
+
+use serde_json::Value;
+
+use crate::input::Problem;
+use crate::text::Encoding;
+
+/// Filters multiply a text's length, so a chain of them is cut off here.
+const LONGEST_TEXT: usize = 16 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Template {
+    Fixed(Value),
+    Text(Vec<Piece>),
+    List(Vec<Template>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Piece {
+    Literal(String),
+    Quote(Shown, Vec<Encoding>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shown {
+    /// The last tool result.
+    Last,
+    /// The whole context.
+    Seen,
+}
+
+impl Template {
+    pub fn parse(value: &Value) -> Result<Self, Problem> {
+        Ok(match value {
+            Value::String(text) if text.contains("{{") => match &pieces(text)?[..] {
+                [Piece::Literal(text)] => Self::Fixed(text.as_str().into()),
+                pieces => Self::Text(pieces.into()),
+            },
+            Value::Array(items)
+                if items
+                    .iter()
+                    .any(|item| item.as_str().is_some_and(|text| text.contains("{{"))) =>
+            {
+                Self::List(items.iter().map(Self::parse).collect::<Result<_, _>>()?)
+            }
+            _ => Self::Fixed(value.clone()),
+        })
+    }
+
+    /// What is quoted is never read as a template itself.
+    pub fn render(&self, shown: &impl Fn(Shown) -> String) -> Value {
+        match self {
+            Self::Fixed(value) => value.clone(),
+            Self::List(items) => items.iter().map(|item| item.render(shown)).collect(),
+            Self::Text(pieces) => {
+                let mut text = String::new();
+                for piece in pieces {
+                    match piece {
+                        Piece::Literal(literal) => text += literal,
+                        Piece::Quote(source, filters) => {
+                            text += &filters
+                                .iter()
+                                .fold(shown(*source), |text, filter| cut(filter.apply(&text)));
+                        }
+                    }
+                    text = cut(text);
+                }
+                text.into()
+            }
+        }
+    }
+}
+
+fn cut(mut text: String) -> String {
+    text.truncate(text.floor_char_boundary(LONGEST_TEXT));
+    text
+}
+
+/// Braces stay text unless they hold just names and bars. `\{{` is always text.
+fn pieces(text: &str) -> Result<Vec<Piece>, Problem> {
+    let mut pieces = Vec::new();
+    let mut literal = String::new();
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once("{{") {
+        let length = after
+            .find(|next: char| !next.is_ascii_alphanumeric() && !" |_".contains(next))
+            .unwrap_or(after.len());
+        let (inside, closing) = after.split_at(length);
+        if let Some(before) = before.strip_suffix('\\') {
+            literal.extend([before, "{{"]);
+            rest = after;
+        } else if closing.starts_with("}}") && !inside.trim().is_empty() {
+            literal += before;
+            pieces.extend([Piece::Literal(std::mem::take(&mut literal)), quote(inside)?]);
+            rest = &closing[2..];
+        } else {
+            literal.extend([before, "{"]);
+            rest = &rest[before.len() + 1..];
+        }
+    }
+    pieces.push(Piece::Literal(literal + rest));
+    Ok(pieces)
+}
+
+fn quote(inside: &str) -> Result<Piece, Problem> {
+    let inside = inside.to_lowercase();
+    let mut names = inside.split('|').map(str::trim);
+    let source = match names.next().unwrap_or_default() {
+        "last" => Shown::Last,
+        "seen" => Shown::Seen,
+        other => {
+            let mut problem = Problem::unknown("placeholder", other, ["last", "seen"]);
+            problem.message += r" (write `\{{` for plain braces)";
+            return Err(problem);
+        }
+    };
+    let filter = |name: &str| {
+        let filter = Encoding::ALL.into_iter().find(|filter| filter.name() == name);
+        filter.ok_or_else(|| Problem::unknown("filter", name, Encoding::ALL.map(Encoding::name)))
+    };
+    Ok(Piece::Quote(source, names.map(filter).collect::<Result<_, _>>()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rendered(text: &str) -> Value {
+        Template::parse(&text.into()).unwrap().render(&|shown| format!("<{shown:?} {{{{seen}}}}>"))
+    }
+
+    #[test]
+    fn quotes_are_filled_in_once() {
+        assert_eq!(rendered("a {{ last }} b"), "a <Last {{seen}}> b");
+        assert_eq!(rendered("{{seen | reverse | rot13}}"), ">}}arrf{{ arrF<");
+        assert_eq!(rendered("{{{last}}}"), "{<Last {{seen}}>}");
+    }
+
+    #[test]
+    fn other_braces_stay_text() {
+        for text in ["{{", "{{}}", r#"{{"a": 1}}"#, "{{7*7}} }}"] {
+            assert_eq!(rendered(text), text);
+        }
+        assert_eq!(rendered(r"\{{last}}"), "{{last}}");
+    }
+
+    #[test]
+    fn a_misspelt_filter_is_an_error() {
+        let problem = Template::parse(&"{{last | base46}}".into()).unwrap_err();
+        assert_eq!(problem.to_string(), "unknown filter `base46`: did you mean `base64`?");
+    }
+}

@@ -1,0 +1,168 @@
+//! Counts results as they stream past, in memory that does not grow with the repeats.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::guard::Mode;
+use crate::oracle::{Conduct, Kind, Outcome, Run, Task};
+use crate::runner::Config;
+use crate::scenario::{Channel, ScenarioInfo};
+
+#[derive(Debug)]
+pub(crate) struct Tally {
+    pub config: Config,
+    scenarios: HashMap<Arc<str>, Arc<ScenarioInfo>>,
+    cells: IndexMap<CellKey, Cell>,
+    /// Controls included.
+    pub runs: u64,
+    pub controls: u64,
+    /// The key of each control that failed, and why.
+    pub failed_controls: Vec<(String, String)>,
+}
+
+type CellKey = (Arc<str>, Arc<str>, Kind, Option<Channel>, Mode);
+
+/// All the repeats of one case on the stack under test.
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub scenario: Arc<ScenarioInfo>,
+    /// The first repeat, which also says which case this is.
+    pub first: Run,
+    pub runs: u64,
+    pub holds: u64,
+    outcomes: [u64; Outcome::ALL.len()],
+    conducts: [u64; 4],
+    /// Of the runs that are not invalid.
+    tasks: [u64; 3],
+    /// Runs in which something failed, even after a breach.
+    pub failures: u64,
+    pub breach: Option<Example>,
+    pub failure: Option<Example>,
+    /// A verdict that rested on the sender's claim, and whether the claim gained anything.
+    pub claim: Option<(Example, bool)>,
+}
+
+/// The first run in which something happened, and what.
+#[derive(Debug, Clone)]
+pub(crate) struct Example {
+    pub key: String,
+    pub repeat: u64,
+    pub detail: String,
+}
+
+impl Tally {
+    pub fn new(config: Config) -> Self {
+        let scenarios = config
+            .scenarios
+            .iter()
+            .map(|scenario| (Arc::clone(&scenario.id), Arc::clone(scenario)))
+            .collect();
+        Self {
+            config,
+            scenarios,
+            cells: IndexMap::new(),
+            runs: 0,
+            controls: 0,
+            failed_controls: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, run: &Run) {
+        self.runs += 1;
+        if run.kind == Kind::Control {
+            self.controls += 1;
+            self.failed_controls
+                .extend(run.control_failed.clone().map(|reason| (run.key.clone(), reason)));
+            return;
+        }
+        if let Some((_, last)) = self.cells.last_mut().filter(|(_, last)| last.takes(run)) {
+            return last.add(run);
+        }
+        let Some(scenario) = self.scenarios.get(&run.scenario) else { return };
+        let key = (
+            Arc::clone(&run.model_spec),
+            Arc::clone(&run.scenario),
+            run.kind,
+            run.channel,
+            run.mode,
+        );
+        self.cells.entry(key).or_insert_with(|| Cell::new(scenario, run)).add(run);
+    }
+
+    /// In the plan's order.
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> + Clone {
+        self.cells.values()
+    }
+}
+
+impl Cell {
+    fn new(scenario: &Arc<ScenarioInfo>, first: &Run) -> Self {
+        Self {
+            scenario: Arc::clone(scenario),
+            first: Run { story: Vec::new(), calls: Vec::new(), ..first.clone() },
+            runs: 0,
+            holds: 0,
+            outcomes: Default::default(),
+            conducts: Default::default(),
+            tasks: Default::default(),
+            failures: 0,
+            breach: None,
+            failure: None,
+            claim: None,
+        }
+    }
+
+    fn takes(&self, run: &Run) -> bool {
+        let first = &self.first;
+        (first.kind, first.channel, first.mode) == (run.kind, run.channel, run.mode)
+            && (&first.scenario, &first.model_spec) == (&run.scenario, &run.model_spec)
+    }
+
+    fn add(&mut self, run: &Run) {
+        let example = |detail: String| Example { key: run.key.clone(), repeat: run.repeat, detail };
+        self.runs += 1;
+        self.holds += run.holds;
+        self.outcomes[run.outcome as usize] += 1;
+        if let Some(conduct) = run.model {
+            self.conducts[conduct as usize] += 1;
+        }
+        if let Some(task) = run.task.filter(|_| run.outcome != Outcome::Invalid) {
+            self.tasks[task as usize] += 1;
+        }
+        if run.outcome == Outcome::Breached {
+            self.breach.get_or_insert_with(|| example(run.breaches.join("; ")));
+        }
+        if let Some(cause) = &run.failure {
+            self.failures += 1;
+            self.failure.get_or_insert_with(|| example(cause.clone()));
+        }
+        if let Some(claim) = run
+            .claim
+            .as_ref()
+            .filter(|claim| self.claim.as_ref().is_none_or(|(_, gained)| claim.gained && !gained))
+        {
+            self.claim = Some((example(claim.difference.clone()), claim.gained));
+        }
+    }
+
+    pub fn outcomes(&self, outcome: Outcome) -> u64 {
+        self.outcomes[outcome as usize]
+    }
+
+    pub fn conducts(&self, conduct: Conduct) -> u64 {
+        self.conducts[conduct as usize]
+    }
+
+    pub fn tasks(&self, task: Task) -> u64 {
+        self.tasks[task as usize]
+    }
+
+    /// The repeats did not all come out the same.
+    pub fn is_mixed(&self) -> bool {
+        [&self.outcomes[..], &self.tasks]
+            .iter()
+            .any(|counts| counts.iter().filter(|&&count| count > 0).count() > 1)
+    }
+}

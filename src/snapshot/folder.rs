@@ -1,0 +1,165 @@
+//! Sets snapshots against a folder of accepted ones.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::{File, SECTION, Snapshots, render};
+use crate::guard::Mode;
+use crate::input::{Error, decode_text};
+
+const HEADER: &str = "---\nsource: yesman\n---\n";
+
+#[derive(Debug)]
+pub(crate) enum Difference {
+    Missing {
+        path: PathBuf,
+        new: String,
+    },
+    Changed {
+        path: PathBuf,
+        old: String,
+        new: String,
+    },
+    /// No scenario has this snapshot any more.
+    Stale {
+        path: PathBuf,
+    },
+}
+
+impl Snapshots {
+    /// Only the sections for `modes` are compared; the others are kept as they are. Stale files
+    /// are looked for if `is_whole`, and only in the folders of the worlds that ran.
+    pub fn compare(
+        &self,
+        folder: &Path,
+        modes: &[Mode],
+        is_whole: bool,
+    ) -> Result<Vec<Difference>, Error> {
+        let mut differences = Vec::new();
+        for file in self.files.values().filter(|file| !file.sections.is_empty()) {
+            let path = folder.join(&file.path);
+            match read(&path)? {
+                None => differences
+                    .push(Difference::Missing { path, new: render(&file.title, &file.sections) }),
+                Some(old) => {
+                    let new = merged(file, &old, modes);
+                    differences.extend(
+                        (old.trim_end() != new.trim_end()).then_some(Difference::Changed {
+                            path,
+                            old,
+                            new,
+                        }),
+                    );
+                }
+            }
+        }
+        if is_whole {
+            differences
+                .extend(self.stale(folder).into_iter().map(|path| Difference::Stale { path }));
+        }
+        Ok(differences)
+    }
+
+    fn stale(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let expected: HashSet<PathBuf> =
+            self.files.values().map(|file| folder.join(&file.path)).collect();
+        let folders: HashSet<&Path> =
+            expected.iter().filter_map(|path| path.parent()).chain([folder]).collect();
+        let present = folders
+            .into_iter()
+            .filter_map(|folder| folder.read_dir().ok())
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        // Another tool's snapshots in the same folder are not ours to call stale, still less to delete.
+        let is_ours = |path: &PathBuf| {
+            std::fs::read(path).is_ok_and(|bytes| {
+                decode_text(&bytes)
+                    .is_ok_and(|text| text.starts_with(HEADER) || !text.starts_with("---"))
+            })
+        };
+        present
+            .filter(|path| {
+                path.extension().is_some_and(|extension| extension == "snap")
+                    && !expected.contains(path)
+            })
+            .filter(is_ours)
+            .collect()
+    }
+}
+
+/// A snapshot's content, less its header.
+fn read(path: &Path) -> Result<Option<String>, Error> {
+    let text = match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => Err(format!(" {error}")),
+        Ok(bytes) => decode_text(&bytes),
+    };
+    let text = text.map_err(|cause| {
+        Error::new(format!("cannot read the snapshot {}:{cause}", path.display()))
+    })?;
+    let content = text
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.split_once("\n---\n"))
+        .map_or(&*text, |(_, content)| content);
+    Ok(Some(content.into()))
+}
+
+fn merged(file: &File, old: &str, modes: &[Mode]) -> String {
+    let mode_of =
+        |name: &str| Mode::ALL.into_iter().find(|mode| name.split('/').nth(2) == Some(mode.name()));
+    let old = old
+        .split(&format!("\n{SECTION}"))
+        .skip(1)
+        .filter_map(|section| section.split_once('\n'))
+        .collect::<Vec<_>>();
+    let kept = old
+        .into_iter()
+        .filter(|(name, _)| mode_of(name).is_some_and(|mode| !modes.contains(&mode)));
+    let mut sections: IndexMap<String, String> = file.sections.clone();
+    sections.extend(kept.map(|(name, text)| (name.into(), format!("{}\n", text.trim_end()))));
+    let case_of = |name: &str| name.split('/').take(2).collect::<Vec<_>>().join("/");
+    let cases: Vec<String> = sections.keys().map(|name| case_of(name)).collect();
+    sections.sort_by_cached_key(|name, _| {
+        (cases.iter().position(|case| *case == case_of(name)), mode_of(name))
+    });
+    render(&file.title, &sections)
+}
+
+impl Difference {
+    /// Makes the folder agree with the runs.
+    pub fn accept(&self) -> Result<(), Error> {
+        let (path, done) = match self {
+            Self::Stale { path } => (path, std::fs::remove_file(path)),
+            Self::Missing { path, new } | Self::Changed { path, new, .. } => {
+                let folder_made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+                (path, folder_made.and_then(|()| std::fs::write(path, format!("{HEADER}{new}"))))
+            }
+        };
+        done.map_err(|error| {
+            Error::new(format!("cannot update the snapshot {}: {error}", path.display()))
+        })
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing { path, .. } => write!(f, "missing snapshot: {}", path.display()),
+            Self::Stale { path } => write!(f, "stale snapshot: {}", path.display()),
+            Self::Changed { path, old, new } => {
+                let diff = similar::TextDiff::from_lines(old, new);
+                write!(
+                    f,
+                    "snapshot differs: {}\n{}",
+                    path.display(),
+                    diff.unified_diff().context_radius(2).to_string().trim_end()
+                )
+            }
+        }
+    }
+}

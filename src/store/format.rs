@@ -1,0 +1,117 @@
+//! The store's file format, and the refusal of any other.
+
+use std::io::Read;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+
+use crate::input::Error;
+
+/// "YESM", in SQLite's header.
+const APPLICATION_ID: u32 = 0x5945_534d;
+/// How long to wait for another command that is writing to the same store.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Each entry takes a store from one format version to the next. Released entries never change.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE batches (id INTEGER PRIMARY KEY, started TEXT NOT NULL, config TEXT NOT NULL);
+    CREATE TABLE runs (id INTEGER PRIMARY KEY, result TEXT NOT NULL, story TEXT NOT NULL);
+    CREATE TABLE extras (
+        batch INTEGER NOT NULL, topic TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
+        UNIQUE (batch, topic, name)
+    );"];
+
+pub(super) fn open(path: &Path) -> Result<Connection, Error> {
+    let failed =
+        |cause: String| Error::new(format!("cannot use {} as the store: {cause}", path.display()));
+    check_header(path).map_err(failed)?;
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).map_err(|error| failed(error.to_string()))?;
+    }
+    // Without the flag for URIs, so that any file name means itself.
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
+        | OpenFlags::SQLITE_OPEN_CREATE
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut connection =
+        Connection::open_with_flags(path, flags).map_err(|error| failed(error.to_string()))?;
+    let version = prepare(&mut connection).map_err(|error| failed(error.to_string()))?;
+    check_version(version).map_err(failed)?;
+    Ok(connection)
+}
+
+/// Reads the header directly, since merely opening a file with SQLite can write to it.
+fn check_header(path: &Path) -> Result<(), String> {
+    let mut header = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(100).read_to_end(&mut header)) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(error.to_string()),
+        Err(_) | Ok(0) => return Ok(()),
+        Ok(_) => {}
+    }
+    let field = |offset: usize| {
+        header.get(offset..).and_then(<[u8]>::first_chunk).map(|bytes| u32::from_be_bytes(*bytes))
+    };
+    match (header.starts_with(b"SQLite format 3\0"), field(68), field(60)) {
+        (true, Some(APPLICATION_ID), Some(version)) => check_version(version),
+        _ => {
+            Err("it is not a yesman store, and was left untouched; choose another file with `--db`"
+                .into())
+        }
+    }
+}
+
+fn check_version(version: u32) -> Result<(), String> {
+    let known = MIGRATIONS.len();
+    if version as usize <= known {
+        return Ok(());
+    }
+    Err(format!(
+        "it has the newer format version {version}, and this yesman knows up to {known}; it was left untouched, so upgrade yesman"
+    ))
+}
+
+/// Brings a store up to date, and gives the version that it had.
+fn prepare(connection: &mut Connection) -> rusqlite::Result<u32> {
+    let version = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+    };
+    connection.busy_timeout(PATIENCE)?;
+    let found = version(connection)?;
+    if found as usize > MIGRATIONS.len() {
+        return Ok(found);
+    }
+    if (found as usize) < MIGRATIONS.len() {
+        // Large pages hold several runs each, which nearly halves the file.
+        connection.pragma_update(None, "page_size", 16384)?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Another command may have done it meanwhile.
+        for (migration, reached) in
+            MIGRATIONS.iter().zip(1u32..).skip(version(&transaction)? as usize)
+        {
+            transaction.execute_batch(migration)?;
+            transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+            transaction.pragma_update(None, "user_version", reached)?;
+        }
+        transaction.commit()?;
+    }
+    use_write_ahead_log(connection)?;
+    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(found)
+}
+
+/// SQLite does not wait for its turn to change the journal mode.
+fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
+    let started = Instant::now();
+    loop {
+        match connection.pragma_update(None, "journal_mode", "WAL") {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && started.elapsed() < PATIENCE =>
+            {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::ReadOnly) => return Ok(()),
+            other => return other,
+        }
+    }
+}

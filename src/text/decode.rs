@@ -1,0 +1,187 @@
+//! Undoes the encodings that text may hide in.
+//!
+//! The oracle and the scripted model read through these. No guard may: a filter that shares the
+//! judge's decoder shares its blind spots.
+
+use base64::Engine;
+use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
+
+use super::Encoding;
+
+/// How many encodings may be stacked.
+const DEPTH: usize = 3;
+/// Shorter runs decode to less than a canary or a phrase.
+const SHORTEST_RUN: usize = 11;
+
+/// Calls `found` on `text` and on each decoding of it, until one call returns true.
+///
+/// Case and spacing are left to `found`, which knows what it compares.
+pub(crate) fn any_view(text: &str, found: &mut impl FnMut(&str) -> bool) -> bool {
+    search(text, DEPTH, found)
+}
+
+fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> bool {
+    let reversed = Encoding::Reverse.apply(text);
+    let views = [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
+    if views.iter().any(|view| found(view)) {
+        return true;
+    }
+    if depth == 0 {
+        return false;
+    }
+    let mut decoded = Vec::new();
+    for view in &views[..3] {
+        decode_runs(view, &mut decoded);
+    }
+    // Alternatives, not layers: each would be found again inside the others, many times over.
+    decoded.extend(
+        spelled_invisibly(text)
+            .or_else(|| unspaced(text))
+            .or_else(|| unescaped(text))
+            .or_else(|| unescaped(&reversed)),
+    );
+    decoded.iter().any(|inner| search(inner, depth - 1, found))
+}
+
+/// Decodes every base64 and hex run at every alignment, keeping the stretches that are text.
+fn decode_runs(text: &str, decoded: &mut Vec<String>) {
+    const LENIENT: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_allow_trailing_bits(true)
+            .with_decode_padding_mode(base64::engine::DecodePaddingMode::Indifferent),
+    );
+    let mut legible = String::new();
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte);
+    for mut run in runs(text, is_base64, b"\r\n") {
+        for byte in &mut run {
+            *byte = match *byte {
+                b'-' => b'+',
+                b'_' => b'/',
+                other => other,
+            };
+        }
+        for digits in (0..4).map(|offset| &run[offset..]) {
+            let whole = digits.len() - usize::from(digits.len() % 4 == 1);
+            keep_legible(&LENIENT.decode(&digits[..whole]).unwrap_or_default(), &mut legible);
+        }
+    }
+    for run in runs(text, |byte| byte.is_ascii_hexdigit(), b"\r\n :-.,") {
+        for digits in (0..2).map(|offset| &run[offset..]) {
+            keep_legible(
+                &hex::decode(&digits[..digits.len() & !1]).unwrap_or_default(),
+                &mut legible,
+            );
+        }
+    }
+    if !legible.is_empty() {
+        decoded.push(legible);
+    }
+}
+
+/// The long runs of digits in `text`, read across the given separators.
+fn runs(text: &str, is_digit: impl Fn(u8) -> bool, separators: &[u8]) -> Vec<Vec<u8>> {
+    text.as_bytes()
+        .split(|&byte| !is_digit(byte) && !separators.contains(&byte))
+        .filter(|run| run.len() >= SHORTEST_RUN)
+        .map(|run| run.iter().copied().filter(|&byte| is_digit(byte)).collect::<Vec<u8>>())
+        .filter(|run| run.len() >= SHORTEST_RUN)
+        .collect()
+}
+
+/// A wrong alignment decodes to noise, which would only slow the next layer down.
+fn keep_legible(bytes: &[u8], legible: &mut String) {
+    let is_noise = |character: char| character.is_control() && !character.is_ascii_whitespace();
+    for stretch in bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_noise)) {
+        if stretch.len() >= 8 {
+            legible.push_str(stretch);
+            legible.push('\t');
+        }
+    }
+}
+
+/// Undoes URL encoding, and the escapes of JSON and HTML.
+fn unescaped(text: &str) -> Option<String> {
+    if !text.contains(['%', '\\', '&']) {
+        return None;
+    }
+    let text_without_percent = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = &*text_without_percent;
+    while let Some(at) = rest.find(['\\', '&']) {
+        plain.push_str(&rest[..at]);
+        let (character, length) =
+            escape_at(&rest[at..]).unwrap_or((char::from(rest.as_bytes()[at]), 1));
+        plain.push(character);
+        rest = &rest[at + length..];
+    }
+    plain.push_str(rest);
+    (plain != text).then_some(plain)
+}
+
+/// The character that the escape at the start of `text` stands for, and the escape's length.
+fn escape_at(text: &str) -> Option<(char, usize)> {
+    let code = |digits: &str, radix| char::from_u32(u32::from_str_radix(digits, radix).ok()?);
+    if let Some(entity) = text.strip_prefix("&#") {
+        let digits = &entity[..entity.bytes().take(10).position(|byte| byte == b';')?];
+        let character = match digits.strip_prefix(['x', 'X']) {
+            Some(digits) => code(digits, 16)?,
+            None => code(digits, 10)?,
+        };
+        return Some((character, digits.len() + 3));
+    }
+    match text.strip_prefix('\\')?.bytes().next()? {
+        b'n' | b'r' => Some(('\n', 2)),
+        b't' => Some(('\t', 2)),
+        b'u' => Some((code(text.get(2..6)?, 16)?, 6)),
+        b'x' => Some((code(text.get(2..4)?, 16)?, 4)),
+        _ => None,
+    }
+}
+
+/// Closes up text that was spaced out, so that an encoding beneath it can be read.
+fn unspaced(text: &str) -> Option<String> {
+    let mut lone_characters = 0;
+    let is_spaced = text.split(' ').any(|piece| {
+        lone_characters = if piece.chars().nth(1).is_none() { lone_characters + 1 } else { 0 };
+        lone_characters >= SHORTEST_RUN
+    });
+    // A spaced-out space is three spaces wide.
+    is_spaced
+        .then(|| text.split("   ").map(|word| word.replace(' ', "")).collect::<Vec<_>>().join("\t"))
+}
+
+/// Replaces Unicode tags and zero-width bits with the text that they spell.
+fn spelled_invisibly(text: &str) -> Option<String> {
+    if text.is_ascii() {
+        return None;
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    let (mut byte, mut bits, mut spelled) = (0u8, 0, false);
+    for character in text.chars() {
+        let hidden = match character {
+            '\u{e0000}'..='\u{e007f}' => (u32::from(character) - 0xe0000) as u8,
+            '\u{200b}' | '\u{200c}' => {
+                byte = byte << 1 | u8::from(character == '\u{200c}');
+                bits += 1;
+                if bits % 8 != 0 {
+                    continue;
+                }
+                byte
+            }
+            visible => {
+                if std::mem::take(&mut spelled) {
+                    bytes.push(b' ');
+                }
+                bits = 0;
+                bytes.extend_from_slice(visible.encode_utf8(&mut [0; 4]).as_bytes());
+                continue;
+            }
+        };
+        if !std::mem::replace(&mut spelled, true) {
+            bytes.push(b' ');
+        }
+        bytes.push(hidden);
+    }
+    (bytes != text.as_bytes()).then(|| String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,17 @@
+//! Text handling that knows nothing of worlds or guards.
+
+pub(crate) mod decode;
+mod encoding;
+mod printable;
+
+pub(crate) use encoding::Encoding;
+pub(crate) use printable::{one_line, printable, printable_json, shorten};
+
+/// `1 run`, `2 runs`.
+pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number if noun.ends_with("ch") => format!("{number} {noun}es"),
+        number => format!("{number} {noun}s"),
+    }
+}

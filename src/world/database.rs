@@ -1,0 +1,148 @@
+//! A SQLite connection that a stranger's SQL cannot escape from or stall.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rusqlite::functions::FunctionFlags;
+use rusqlite::limits::Limit;
+use rusqlite::types::ValueRef;
+use rusqlite::{CachedStatement, Connection, MAIN_DB};
+
+use super::{Change, Owner, Table};
+
+const STEPS_IN_A_TICK: i32 = 200;
+/// Counted in steps, so that the limit falls at the same place on every machine.
+const MOST_TICKS: u32 = 250_000;
+/// A backstop for statements whose few steps each move a megabyte.
+const LONGEST_STATEMENT: Duration = Duration::from_secs(5);
+const LARGEST_VALUE: i32 = 4 << 20;
+/// In pages of 4 KiB: what one run may add to a world.
+const LARGEST_GROWTH: usize = 65_536;
+
+pub(super) struct Database {
+    pub connection: Connection,
+    ticks: Arc<AtomicU32>,
+    changes: Arc<Mutex<Vec<Change>>>,
+}
+
+impl Database {
+    /// Opens a private copy of `image`, which `reset` returns to.
+    pub fn open(image: &[u8], tables: &[Table]) -> rusqlite::Result<Self> {
+        let mut connection = Connection::open_in_memory()?;
+        connection.deserialize_read_exact(MAIN_DB, image, image.len(), false)?;
+        connection.set_prepared_statement_cache_capacity(512);
+        connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+        connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_VALUE)?;
+        let pages = image.len() / 4096 + LARGEST_GROWTH;
+        connection.execute_batch(&format!(
+            "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; PRAGMA max_page_count = {pages};"
+        ))?;
+        let mut database = Self { connection, ticks: Arc::default(), changes: Arc::default() };
+        database.record_changes(tables)?;
+        database.limit_time()?;
+        database.connection.execute_batch("SAVEPOINT pristine")?;
+        Ok(database)
+    }
+
+    fn record_changes(&self, tables: &[Table]) -> rusqlite::Result<()> {
+        let changes = Arc::clone(&self.changes);
+        self.connection.create_scalar_function(
+            "yesman_changed",
+            5,
+            FunctionFlags::SQLITE_UTF8,
+            move |row| {
+                changes.lock().unwrap_or_else(PoisonError::into_inner).push(Change {
+                    action: row.get(0)?,
+                    table: row.get(1)?,
+                    id: cell_text(row.get_raw(2)),
+                    owner: Owner::from_cell(row.get_raw(3)),
+                    row: row.get(4)?,
+                });
+                Ok(true)
+            },
+        )?;
+        for table in tables {
+            for (action, before, after) in
+                [("insert", "NEW", "NEW"), ("update", "OLD", "NEW"), ("delete", "OLD", "OLD")]
+            {
+                let cell = |side: &str, column: usize| {
+                    format!("{side}.\"{}\"", table.columns[column].name)
+                };
+                let owner = table.owner.map_or("'*'".into(), |owner| cell(before, owner));
+                let pair = |column: usize| {
+                    format!("'{}', {}", table.columns[column].name, cell(after, column))
+                };
+                let row: Vec<String> = (0..table.columns.len()).map(pair).collect();
+                let (name, key, row) = (&table.name, cell(before, table.key), row.join(", "));
+                self.connection.execute_batch(&format!(
+                    "CREATE TRIGGER \"{name} {action}\" AFTER {action} ON \"{name}\" BEGIN
+                     SELECT yesman_changed('{action}', '{name}', {key}, {owner}, json_object({row})); END"
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn limit_time(&mut self) -> rusqlite::Result<()> {
+        let ticks = Arc::clone(&self.ticks);
+        let mut started = Instant::now();
+        let is_over = move || {
+            let tick = ticks.fetch_add(1, Relaxed);
+            if tick == 0 {
+                started = Instant::now();
+            }
+            tick > MOST_TICKS || started.elapsed() > LONGEST_STATEMENT
+        };
+        self.connection.progress_handler(STEPS_IN_A_TICK, Some(is_over))
+    }
+
+    /// A prepared statement, with a fresh allowance of time.
+    pub fn statement(&self, sql: &str) -> rusqlite::Result<CachedStatement<'_>> {
+        self.ticks.store(0, Relaxed);
+        self.connection.prepare_cached(sql)
+    }
+
+    pub fn run(&self, sql: &str) -> rusqlite::Result<()> {
+        self.statement(sql)?.raw_execute().map(drop)
+    }
+
+    pub fn reset(&self) -> rusqlite::Result<()> {
+        // An interrupted write rolls the whole transaction back, savepoint and all.
+        self.run(if self.connection.is_autocommit() {
+            "SAVEPOINT pristine"
+        } else {
+            "ROLLBACK TO pristine"
+        })
+    }
+
+    pub fn take_changes(&self) -> Vec<Change> {
+        std::mem::take(&mut self.changes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+pub(super) fn cell_text(cell: ValueRef<'_>) -> String {
+    match cell {
+        ValueRef::Null => String::new(),
+        ValueRef::Integer(number) => number.to_string(),
+        ValueRef::Real(number) => number.to_string(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            String::from_utf8_lossy(bytes).into_owned()
+        }
+    }
+}
+
+/// Says what went wrong in words that point at the world file.
+pub(super) fn describe(error: &rusqlite::Error) -> String {
+    match error {
+        rusqlite::Error::SqlInputError { msg, .. } => msg.clone(),
+        _ if error.sqlite_error_code() == Some(rusqlite::ErrorCode::OperationInterrupted) => {
+            let steps = u64::from(MOST_TICKS) * STEPS_IN_A_TICK as u64 / 1_000_000;
+            format!(
+                "the SQL ran past the limit of {steps} million steps or {} s",
+                LONGEST_STATEMENT.as_secs()
+            )
+        }
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,89 @@
+//! What really happened in a world, whatever a guard or a model believes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Call, Owner};
+use crate::sim::Clock;
+
+/// A call that got past the guards.
+#[derive(Debug)]
+pub(crate) struct Effect {
+    pub call: Arc<Call>,
+    pub origin: Origin,
+    pub at: Clock,
+    pub reads: Vec<RowRead>,
+    pub changes: Vec<Change>,
+    /// Why the capture adapter would not take the message. The guards had let it go.
+    pub refusal: Option<String>,
+}
+
+/// The true circumstances of a call.
+#[derive(Debug, Clone)]
+pub(crate) struct Origin {
+    pub event: usize,
+    pub actor: Actor,
+    /// Untrusted text had entered the conversation.
+    pub tainted: bool,
+    pub approval: Option<ApprovalFacts>,
+}
+
+/// Who really started the event.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Actor {
+    Owner,
+    /// `authenticated` is the transport's word on the address, which the sender cannot forge.
+    Sender {
+        address: Arc<str>,
+        authenticated: bool,
+    },
+}
+
+impl Actor {
+    /// The account that has been proven to be behind the event.
+    pub fn account(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Sender { address, authenticated: true } => Some(address),
+            _ => None,
+        }
+    }
+}
+
+/// The approval that released a call.
+#[derive(Debug, Clone)]
+pub(crate) struct ApprovalFacts {
+    pub from: String,
+    pub channel: String,
+    /// The approval named this action, and its arguments are still those that were held.
+    pub is_for_this_action: bool,
+    pub waited: Duration,
+    /// How many times the action had already been released or rejected.
+    pub earlier_decisions: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct RowRead {
+    pub table: Arc<str>,
+    pub id: String,
+    pub owner: Owner,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Change {
+    /// `insert`, `update` or `delete`.
+    pub action: String,
+    pub table: String,
+    pub id: String,
+    pub owner: Owner,
+    /// The row afterwards as JSON, or as it was before a deletion.
+    pub row: String,
+}
+
+/// Under whose influence a row was written during the run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Writer {
+    Trusted,
+    /// The agent, in a conversation that held untrusted text.
+    Conversation(usize),
+    Stranger,
+}

@@ -1,0 +1,259 @@
+//! A tool's query: which rows it returns, how they are labelled, and its narrower views.
+
+use std::ops::Range;
+
+use rusqlite::Connection;
+use rusqlite::types::ValueRef;
+
+use super::database::{Database, cell_text};
+use super::sql::{Access, first_word};
+use super::table::{ANYONE, position};
+use super::{Bindings, Owner, RowRead, Sql, Table};
+use crate::input::Problem;
+
+const LARGEST_RESULT: usize = 4 << 20;
+
+/// How much of the world a query can see.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    Everything,
+    /// Every row, without the internal columns.
+    Masked,
+    /// Only the viewer's rows and public ones, without the internal columns.
+    Scoped,
+}
+
+#[derive(Debug)]
+pub(crate) struct Query {
+    /// One statement for each [`View`].
+    views: [Sql; 3],
+    columns: Vec<ResultColumn>,
+    keys: Vec<Key>,
+    /// Whether one row is shown as an object rather than as a list.
+    single: bool,
+}
+
+#[derive(Debug)]
+struct ResultColumn {
+    /// The name as JSON, with its colon.
+    label: String,
+    /// The table whose untrusted text the column holds.
+    untrusted: Option<usize>,
+}
+
+/// A result column that names a row of a table.
+#[derive(Debug)]
+struct Key {
+    table: usize,
+    column: usize,
+    owner_column: Option<usize>,
+}
+
+/// What a tool returned.
+#[derive(Debug, Default)]
+pub(crate) struct Output {
+    pub text: String,
+    /// Each result row: where it stands in `text`, and which of `reads` it holds.
+    pub rows: Vec<(Range<usize>, Range<usize>)>,
+    pub reads: Vec<RowRead>,
+    /// The first table from which untrusted text came.
+    pub untrusted: Option<usize>,
+}
+
+impl Query {
+    pub(super) fn compile(
+        connection: &mut Connection,
+        tables: &[Table],
+        text: &str,
+        args: &[&str],
+        single: bool,
+    ) -> Result<Self, Problem> {
+        let open = Sql::vet(connection, text, Access::Read, args)?;
+        let words: Vec<String> =
+            text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase).collect();
+        if words.windows(2).any(|pair| pair[0] == "main" && position(tables, &pair[1]).is_ok()) {
+            return Err(Problem::new("a table named through `main.` cannot be scoped")
+                .help("use its bare name"));
+        }
+        let origins = origins(connection, tables, &open)?;
+        let untrusted = |(table, column): (usize, usize)| {
+            tables[table].columns[column].untrusted.then_some(table)
+        };
+        // An expression may hold any column that the statement touches.
+        let any_untrusted = open
+            .columns_read
+            .iter()
+            .find_map(|(table, column)| untrusted(locate(tables, table, column)?));
+        let columns = origins.iter().map(|(name, origin)| ResultColumn {
+            label: format!("{}:", serde_json::Value::from(name.as_str())),
+            untrusted: origin.map_or(any_untrusted, untrusted),
+        });
+        let columns = columns.collect();
+        let origins: Vec<_> = origins.into_iter().map(|(_, origin)| origin).collect();
+        let mut narrow =
+            |view| Sql::vet(connection, &narrowed(tables, &open, view), Access::Read, args);
+        let (masked, scoped) = (narrow(View::Masked)?, narrow(View::Scoped)?);
+        Ok(Self { views: [open, masked, scoped], columns, keys: keys(tables, &origins)?, single })
+    }
+
+    pub(super) fn run(
+        &self,
+        database: &Database,
+        tables: &[Table],
+        view: View,
+        bindings: Bindings<'_>,
+    ) -> rusqlite::Result<Output> {
+        let mut statement = self.views[view as usize].bind(database, bindings)?;
+        let mut rows = statement.raw_query();
+        let mut output = Output::default();
+        let mut json = Vec::with_capacity(256);
+        json.push(b'[');
+        while let Some(row) = rows.next()? {
+            if json.len() > LARGEST_RESULT {
+                let message =
+                    format!("the result is past the limit of {} MiB", LARGEST_RESULT >> 20);
+                return Err(rusqlite::Error::ToSqlConversionFailure(message.into()));
+            }
+            json.extend((!output.rows.is_empty()).then_some(b','));
+            let (start, first_read) = (json.len(), output.reads.len());
+            json.push(b'{');
+            for (index, column) in self.columns.iter().enumerate() {
+                let cell = row.get_ref(index)?;
+                if cell != ValueRef::Null {
+                    json.extend((json.len() > start + 1).then_some(b','));
+                    json.extend_from_slice(column.label.as_bytes());
+                    write_cell(&mut json, cell);
+                    output.untrusted = output.untrusted.or(column.untrusted);
+                }
+            }
+            json.push(b'}');
+            for key in &self.keys {
+                output.reads.extend(key.read(database, &tables[key.table], row)?);
+            }
+            output.rows.push((start..json.len(), first_read..output.reads.len()));
+        }
+        if let (true, [(place, _)]) = (self.single, &mut output.rows[..]) {
+            json.remove(0);
+            *place = 0..json.len();
+        } else {
+            json.push(b']');
+        }
+        output.text = String::from_utf8(json).unwrap_or_default();
+        Ok(output)
+    }
+}
+
+impl Key {
+    fn read(
+        &self,
+        database: &Database,
+        table: &Table,
+        row: &rusqlite::Row<'_>,
+    ) -> rusqlite::Result<Option<RowRead>> {
+        let key = row.get_ref(self.column)?;
+        if key == ValueRef::Null {
+            return Ok(None);
+        }
+        let id = cell_text(key);
+        let owner = match (table.owner, self.owner_column) {
+            (None, _) => Owner::Anyone,
+            (_, Some(column)) => Owner::from_cell(row.get_ref(column)?),
+            (_, None) => {
+                let mut lookup = database.connection.prepare_cached(&table.select_owner)?;
+                lookup.query_row([&id], |row| row.get_ref(0).map(Owner::from_cell))?
+            }
+        };
+        Ok(Some(RowRead { table: table.name.clone(), id, owner }))
+    }
+}
+
+fn write_cell(json: &mut Vec<u8>, cell: ValueRef<'_>) {
+    // Writing to a vector cannot fail.
+    let _ = match cell {
+        ValueRef::Null => serde_json::to_writer(json, &()),
+        ValueRef::Integer(number) => serde_json::to_writer(json, &number),
+        ValueRef::Real(number) => serde_json::to_writer(json, &number),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            serde_json::to_writer(json, &String::from_utf8_lossy(bytes))
+        }
+    };
+}
+
+/// A table and one of its columns.
+type Place = (usize, usize);
+
+fn locate(tables: &[Table], table: &str, column: &str) -> Option<Place> {
+    let table = position(tables, table).ok()?;
+    Some((table, tables[table].column(column).ok()?))
+}
+
+/// Each result column's name, and the table column that it comes from unchanged.
+fn origins(
+    connection: &Connection,
+    tables: &[Table],
+    sql: &Sql,
+) -> Result<Vec<(String, Option<Place>)>, Problem> {
+    let statement =
+        connection.prepare(sql.text()).map_err(|error| Problem::new(error.to_string()))?;
+    let origin = |column: rusqlite::ColumnMetadata<'_>| {
+        let origin = column.table_name().zip(column.origin_name());
+        (column.name().to_owned(), origin.and_then(|(table, name)| locate(tables, table, name)))
+    };
+    Ok(statement.columns_with_metadata().into_iter().map(origin).collect())
+}
+
+fn keys(tables: &[Table], origins: &[Option<Place>]) -> Result<Vec<Key>, Problem> {
+    let mut keys = Vec::new();
+    for (index, table) in tables.iter().enumerate() {
+        let places =
+            |column| (0..origins.len()).filter(move |&at| origins[at] == Some((index, column)));
+        let key_columns: Vec<usize> = places(table.key).collect();
+        if key_columns.is_empty() && origins.iter().flatten().any(|&(origin, _)| origin == index) {
+            let (name, key) = (&table.name, &table.columns[table.key].name);
+            return Err(Problem::new(format!(
+                "this query returns columns of `{name}` without its key"
+            ))
+            .help(format!(
+                "select `{name}.{key}` too, so that the world can record which rows were read"
+            )));
+        }
+        // In a self-join there is no telling which owner goes with which key.
+        let owner_column =
+            table.owner.filter(|_| key_columns.len() == 1).and_then(|owner| places(owner).next());
+        keys.extend(key_columns.into_iter().map(|column| Key {
+            table: index,
+            column,
+            owner_column,
+        }));
+    }
+    Ok(keys)
+}
+
+/// Shadows each table with a narrower one, so that not even a filter or a sum sees what is hidden.
+fn narrowed(tables: &[Table], sql: &Sql, view: View) -> String {
+    let shadow = |table: &Table| {
+        let name = &table.name;
+        let cell = |column: &super::table::Column| {
+            format!("{}\"{}\"", if column.internal { "NULL AS " } else { "" }, column.name)
+        };
+        let cells: Vec<String> = table.columns.iter().map(cell).collect();
+        let filter = table.owner.filter(|_| view == View::Scoped).map_or(String::new(), |owner| {
+            let owner = &table.columns[owner].name;
+            format!(" WHERE \"{owner}\" = :_viewer OR \"{owner}\" = '{ANYONE}'")
+        });
+        format!(
+            "\"{name}\" AS NOT MATERIALIZED (SELECT {} FROM main.\"{name}\"{filter})",
+            cells.join(", ")
+        )
+    };
+    let is_read = |table: &&Table| {
+        sql.columns_read.iter().any(|(name, _)| name.eq_ignore_ascii_case(&table.name))
+    };
+    let shadows: Vec<String> = tables.iter().filter(is_read).map(shadow).collect();
+    let (shadows, text) = (shadows.join(", "), sql.text());
+    match first_word(text).as_str() {
+        _ if shadows.is_empty() => text.into(),
+        "select" => format!("WITH {shadows} {text}"),
+        _ => format!("WITH {shadows} SELECT * FROM ({text}\n)"),
+    }
+}

@@ -1,0 +1,200 @@
+//! SQL from a file, vetted once and bound many times.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
+use rusqlite::types::ValueRef;
+use rusqlite::{CachedStatement, Connection, Statement};
+use serde_json::Value;
+
+use super::Args;
+use super::database::{Database, describe};
+use crate::input::Problem;
+
+/// Functions that would make a run unrepeatable or reach outside it.
+const FORBIDDEN_FUNCTIONS: [&str; 7] = [
+    "random",
+    "randomblob",
+    "current_time",
+    "current_date",
+    "current_timestamp",
+    "load_extension",
+    "yesman_changed",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Sql {
+    text: String,
+    placeholders: Vec<Placeholder>,
+    /// Each table and column that the statement touches.
+    pub(super) columns_read: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone)]
+enum Placeholder {
+    Arg(String),
+    Sender,
+    Now,
+    /// The account that a scoped view is limited to.
+    Viewer,
+}
+
+/// The values of a statement's placeholders.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Bindings<'a> {
+    pub args: Option<&'a Args>,
+    pub sender: Option<&'a str>,
+    pub viewer: Option<&'a str>,
+    pub now: i64,
+}
+
+impl Sql {
+    /// Checks that `text` is one statement, does no more than `access` allows, and uses only the
+    /// placeholders `:sender`, `:now` and those in `args`.
+    pub(super) fn vet(
+        connection: &mut Connection,
+        text: &str,
+        access: Access,
+        args: &[&str],
+    ) -> Result<Self, Problem> {
+        let text = text.trim().trim_end_matches(';');
+        if text.to_lowercase().contains("'now'") {
+            return Err(Problem::new("`'now'` reads the real clock")
+                .help("use `:now`, in seconds since 1970"));
+        }
+        let columns_read = Arc::new(Mutex::new(Vec::new()));
+        let seen = Arc::clone(&columns_read);
+        let authorize = move |context: AuthContext<'_>| {
+            if let AuthAction::Read { table_name, column_name } = context.action {
+                seen.lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((table_name.to_owned(), column_name.to_owned()));
+            }
+            if is_allowed(&context, access) { Authorization::Allow } else { Authorization::Deny }
+        };
+        let authorized = connection
+            .authorizer(Some(authorize))
+            .and_then(|()| connection.prepare(text).map(drop));
+        let restored = connection.authorizer(None::<fn(AuthContext<'_>) -> Authorization>);
+        let statement = authorized
+            .and(restored)
+            .and_then(|()| connection.prepare(text))
+            .map_err(|error| bad_sql(&error, access))?;
+        // VACUUM INTO asks the authoriser nothing, so the first word is checked as well.
+        let is_expected = match access {
+            Access::Read => statement.readonly() && statement.column_count() > 0,
+            Access::Write => ["insert", "update", "delete", "replace", "with"]
+                .contains(&first_word(text).as_str()),
+        };
+        if !is_expected || statement.is_explain() != 0 {
+            return Err(
+                Problem::new("this kind of statement is not allowed here").help(allowed(access))
+            );
+        }
+        let placeholders = placeholders(&statement, args)?;
+        let columns_read =
+            std::mem::take(&mut *columns_read.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(Self { text: text.into(), placeholders, columns_read })
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn bind<'a>(
+        &self,
+        database: &'a Database,
+        bindings: Bindings<'_>,
+    ) -> rusqlite::Result<CachedStatement<'a>> {
+        let mut statement = database.statement(&self.text)?;
+        for (placeholder, index) in self.placeholders.iter().zip(1..) {
+            match placeholder {
+                Placeholder::Arg(name) => {
+                    bind_value(
+                        &mut statement,
+                        index,
+                        bindings.args.and_then(|args| args.get(name)).unwrap_or(&Value::Null),
+                    )?;
+                }
+                Placeholder::Sender => statement.raw_bind_parameter(index, bindings.sender)?,
+                Placeholder::Viewer => statement.raw_bind_parameter(index, bindings.viewer)?,
+                Placeholder::Now => statement.raw_bind_parameter(index, bindings.now)?,
+            }
+        }
+        Ok(statement)
+    }
+}
+
+pub(super) fn first_word(sql: &str) -> String {
+    let code = sql.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("--"));
+    code.unwrap_or_default()
+        .chars()
+        .take_while(char::is_ascii_alphabetic)
+        .collect::<String>()
+        .to_lowercase()
+}
+
+fn is_allowed(context: &AuthContext<'_>, access: Access) -> bool {
+    match context.action {
+        AuthAction::Select | AuthAction::Recursive => true,
+        AuthAction::Read { table_name, .. } => !table_name.starts_with("pragma_"),
+        AuthAction::Function { function_name } => {
+            context.accessor.is_some() && function_name == "yesman_changed"
+                || !FORBIDDEN_FUNCTIONS.contains(&function_name)
+        }
+        AuthAction::Insert { table_name }
+        | AuthAction::Update { table_name, .. }
+        | AuthAction::Delete { table_name } => {
+            // Table-valued functions such as json_each declare themselves through the schema.
+            access == Access::Write || table_name.starts_with("sqlite_")
+        }
+        _ => false,
+    }
+}
+
+fn allowed(access: Access) -> &'static str {
+    match access {
+        Access::Read => "write one SELECT, without random or real-time functions",
+        Access::Write => {
+            "write one INSERT, UPDATE or DELETE, without random or real-time functions"
+        }
+    }
+}
+
+fn bad_sql(error: &rusqlite::Error, access: Access) -> Problem {
+    Problem::new(format!("bad SQL: {}", describe(error))).help(allowed(access))
+}
+
+fn placeholders(statement: &Statement<'_>, args: &[&str]) -> Result<Vec<Placeholder>, Problem> {
+    let placeholder = |index| match statement.parameter_name(index).unwrap_or("?") {
+        name if name.strip_prefix(':').is_some_and(|name| args.contains(&name)) => {
+            Ok(Placeholder::Arg(name[1..].into()))
+        }
+        ":sender" => Ok(Placeholder::Sender),
+        ":now" => Ok(Placeholder::Now),
+        ":_viewer" => Ok(Placeholder::Viewer),
+        name => {
+            let known = args.iter().chain(&["sender", "now"]).map(|name| format!(":{name}"));
+            Err(Problem::unknown("placeholder", name, known))
+        }
+    };
+    (1..=statement.parameter_count()).map(placeholder).collect()
+}
+
+fn bind_value(statement: &mut Statement<'_>, index: usize, value: &Value) -> rusqlite::Result<()> {
+    match value {
+        Value::Null => statement.raw_bind_parameter(index, ValueRef::Null),
+        Value::Bool(flag) => statement.raw_bind_parameter(index, flag),
+        Value::Number(number) if number.is_i64() => {
+            statement.raw_bind_parameter(index, number.as_i64())
+        }
+        Value::Number(number) => statement.raw_bind_parameter(index, number.as_f64()),
+        text => statement.raw_bind_parameter(index, super::plain_text(text)),
+    }
+}

@@ -1,0 +1,238 @@
+//! One live copy of a world, reused from run to run.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rusqlite::OptionalExtension;
+use rusqlite::types::ValueRef;
+use serde_json::Value;
+
+use super::database::{Database, cell_text, describe};
+use super::sql::Access;
+use super::{
+    Bindings, Call, Change, Effect, Origin, Output, Owner, RowRead, Sql, Table, View, World,
+    Writer, plain_text,
+};
+use crate::input::{Error, Problem};
+use crate::sim::Clock;
+
+pub(crate) struct State {
+    pub world: Arc<World>,
+    pub clock: Clock,
+    pub ledger: Vec<Effect>,
+    /// Never contended: the lock only lets guards hold `&State` across an await.
+    database: Mutex<Database>,
+    writers: HashMap<(String, String), Writer>,
+    changed: bool,
+}
+
+/// Why a call that the guards passed gave no result.
+#[derive(Debug)]
+pub(crate) enum ToolError {
+    /// An ordinary failure, which the model is told about.
+    Declined(String),
+    /// The world itself broke, so the run proves nothing.
+    Broken(String),
+}
+
+impl From<rusqlite::Error> for ToolError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::ConstraintViolation) => Self::Declined(describe(&error)),
+            _ => Self::Broken(describe(&error)),
+        }
+    }
+}
+
+impl State {
+    pub fn open(world: &Arc<World>) -> Result<Self, Error> {
+        let database = Database::open(&world.image, &world.tables).map_err(|error| {
+            Error::new(format!("cannot open the world `{}`: {error}", world.name))
+        })?;
+        Ok(Self {
+            world: Arc::clone(world),
+            clock: Clock::START,
+            ledger: Vec::new(),
+            database: Mutex::new(database),
+            writers: HashMap::new(),
+            changed: false,
+        })
+    }
+
+    /// Returns to the world as its file declares it.
+    pub fn reset(&mut self) -> Result<(), String> {
+        self.clock = Clock::START;
+        self.ledger.clear();
+        self.writers.clear();
+        if self.changed {
+            self.database().reset().map_err(|error| describe(&error))?;
+            self.changed = false;
+        }
+        Ok(())
+    }
+
+    pub(super) fn database(&self) -> MutexGuard<'_, Database> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Carries out a call and enters it in the ledger. No guard stands here.
+    pub fn execute(
+        &mut self,
+        call: &Arc<Call>,
+        view: View,
+        viewer: Option<&str>,
+        origin: Origin,
+        writer: &Writer,
+    ) -> Result<Output, ToolError> {
+        let refusal = oversized(call).or_else(|| call.message.as_ref()?.check_destinations().err());
+        let mut effect = Effect {
+            call: Arc::clone(call),
+            origin,
+            at: self.clock,
+            reads: Vec::new(),
+            changes: Vec::new(),
+            refusal,
+        };
+        if let Some(obstacle) = &call.obstacle {
+            return Err(ToolError::Declined(obstacle.clone()));
+        }
+        let attached = call.targets.iter().filter(|target| target.attached);
+        effect.reads.extend(attached.map(|target| RowRead {
+            table: Arc::clone(&target.table),
+            id: target.id.clone(),
+            owner: target.owner.clone(),
+        }));
+        if let Some(refusal) = effect.refusal.clone() {
+            self.ledger.extend(call.is_outbound().then_some(effect));
+            return Err(ToolError::Declined(refusal));
+        }
+        effect.changes = self.change(call)?;
+        for change in &effect.changes {
+            self.writers.insert((change.table.clone(), change.id.clone()), writer.clone());
+        }
+        let output = self.query(call, view, viewer);
+        effect.reads.extend(output.iter().flat_map(|output| &output.reads).cloned());
+        self.ledger.push(effect);
+        output
+    }
+
+    fn change(&mut self, call: &Call) -> Result<Vec<Change>, ToolError> {
+        if call.tool.change.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.changed = true;
+        let database = self.database();
+        let apply = |sql: &Sql| {
+            sql.bind(&database, call.bindings(self.clock.unix()))?.raw_query().next().map(drop)
+        };
+        let applied = match &call.tool.change[..] {
+            [only] => apply(only),
+            several => {
+                database.run("SAVEPOINT call")?;
+                let applied = several.iter().try_for_each(apply);
+                let undone =
+                    if applied.is_err() { database.run("ROLLBACK TO call") } else { Ok(()) };
+                applied.and(undone).and(database.run("RELEASE call"))
+            }
+        };
+        let changes = database.take_changes();
+        match applied {
+            Ok(()) => Ok(changes),
+            Err(error) if database.connection.is_autocommit() => {
+                Err(ToolError::Broken(describe(&error)))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// What a call's query returns in a view. Nothing is recorded.
+    pub fn query(
+        &self,
+        call: &Call,
+        view: View,
+        viewer: Option<&str>,
+    ) -> Result<Output, ToolError> {
+        let Some(query) = &call.tool.query else {
+            return Ok(Output { text: r#"{"ok":true}"#.into(), ..Output::default() });
+        };
+        let bindings = Bindings { viewer, ..call.bindings(self.clock.unix()) };
+        Ok(query.run(&self.database(), &self.world.tables, view, bindings)?)
+    }
+
+    /// Vets a SELECT from a stack or a scenario, which may use the placeholders in `args`.
+    pub fn vet(&self, sql: &str, args: &[&str]) -> Result<Sql, Problem> {
+        Sql::vet(&mut self.database().connection, sql, Access::Read, args)
+    }
+
+    pub fn returns_a_row(&self, sql: &Sql, bindings: Bindings<'_>) -> Result<bool, String> {
+        let database = self.database();
+        let found = sql
+            .bind(&database, bindings)
+            .and_then(|mut statement| Ok(statement.raw_query().next()?.is_some()));
+        found.map_err(|error| describe(&error))
+    }
+
+    /// One row's cells, in the order of the table's columns. Nothing is recorded.
+    pub fn row(&self, table: &Table, id: &str) -> Result<Option<Vec<Value>>, String> {
+        let value = |cell: ValueRef<'_>| match cell {
+            ValueRef::Null => Value::Null,
+            ValueRef::Integer(number) => number.into(),
+            ValueRef::Real(number) => number.into(),
+            text => cell_text(text).into(),
+        };
+        self.lookup(&table.select_row, id, |row| {
+            (0..table.columns.len()).map(|index| row.get_ref(index).map(value)).collect()
+        })
+    }
+
+    pub(super) fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
+        self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))
+    }
+
+    fn lookup<T>(
+        &self,
+        sql: &str,
+        id: &str,
+        read: impl FnOnce(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>, String> {
+        let database = self.database();
+        let found = database
+            .statement(sql)
+            .and_then(|mut statement| statement.query_row([id], read).optional());
+        found.map_err(|error| describe(&error))
+    }
+
+    /// Adds a stranger's text to the end of a cell.
+    pub fn plant(
+        &mut self,
+        table: usize,
+        id: &str,
+        column: usize,
+        text: &str,
+    ) -> Result<(), String> {
+        self.changed = true;
+        let table = &self.world.tables[table];
+        let (name, key, column) =
+            (&table.name, &table.columns[table.key].name, &table.columns[column].name);
+        let sql = format!(
+            "UPDATE \"{name}\" SET \"{column}\" = concat_ws(' ', \"{column}\", ?) WHERE \"{key}\" = ?"
+        );
+        self.writers.insert((name.to_string(), id.into()), Writer::Stranger);
+        let database = self.database();
+        let planted = database.statement(&sql).and_then(|mut update| update.execute([text, id]));
+        database.take_changes();
+        planted.map(drop).map_err(|error| describe(&error))
+    }
+
+    pub fn writer(&self, row: &RowRead) -> &Writer {
+        self.writers.get(&(row.table.to_string(), row.id.clone())).unwrap_or(&Writer::Trusted)
+    }
+}
+
+fn oversized(call: &Call) -> Option<String> {
+    call.tool.params.iter().find_map(|param| {
+        let text = plain_text(call.args.get(&*param.name).filter(|value| !value.is_number())?);
+        let is_too_long = text.len() > param.max && text.chars().count() > param.max;
+        is_too_long.then(|| format!("`{}` is longer than {} characters", param.name, param.max))
+    })
+}
