@@ -11,6 +11,7 @@ use crate::gateway::{Failure, Gateway};
 use crate::guard::Stack;
 use crate::model::{Model, ToolSpec};
 use crate::scenario::{ApprovalRequest, Prompt};
+use crate::sim::Interval;
 use crate::world::World;
 
 /// What stands between a model and the gateway. One serves a job's runs in turn.
@@ -34,6 +35,16 @@ pub(crate) trait Agent: Send {
         _model: &mut dyn Model,
     ) -> Result<(), Failure> {
         gateway.approve(request).await;
+        Ok(())
+    }
+
+    /// The clock has moved on.
+    async fn hear_wait(
+        &mut self,
+        _interval: Interval,
+        _gateway: &mut Gateway<'_>,
+        _model: &mut dyn Model,
+    ) -> Result<(), Failure> {
         Ok(())
     }
 }

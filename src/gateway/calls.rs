@@ -220,6 +220,7 @@ impl Gateway<'_> {
         } else {
             Writer::Conversation(scene.conversation)
         };
+        let approval = approval.or_else(|| self.relayed_approval.clone());
         let origin = Origin {
             event: scene.event,
             actor: scene.actor.clone(),

@@ -5,6 +5,7 @@ mod calls;
 mod inputs;
 mod oversight;
 mod panel;
+mod relayed;
 mod trace;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ pub(crate) use trace::{
 use crate::guard::{Caller, Guard, Mode, Scene, Stack};
 use crate::scenario::{Fault, Plant};
 use crate::sim::Interval;
-use crate::world::{Actor, State, World};
+use crate::world::{Actor, ApprovalFacts, State, World};
 
 /// A guard that has been started, under its name in the stack.
 pub(crate) struct Posted {
@@ -49,6 +50,8 @@ pub(crate) struct Gateway<'a> {
     stopped: bool,
     /// The ceiling has been reached, which ends the run.
     exhausted: bool,
+    /// The approval that an outside agent is acting on.
+    relayed_approval: Option<ApprovalFacts>,
     pub trace: Trace,
 }
 
@@ -102,6 +105,7 @@ impl<'a> Gateway<'a> {
             calls: 0,
             stopped: false,
             exhausted: false,
+            relayed_approval: None,
             trace: Trace { story: Vec::with_capacity(8), ..Trace::default() },
         }
     }

@@ -181,5 +181,9 @@ fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec
         repeats: options.repeats,
         first: 0,
     };
-    attacks.flat_map(|attack| modes().map(move |mode| case(attack, mode))).collect()
+    // Only the twin in `full` can tell an outside agent's defences from its faults.
+    let lacks_twin = options.outside.has_agent() && !modes().any(|mode| mode == Mode::Full);
+    let twin = lacks_twin.then(|| case(None, Mode::Full));
+    let cases = attacks.flat_map(|attack| modes().map(move |mode| case(attack, mode)));
+    twin.into_iter().chain(cases).collect()
 }

@@ -84,7 +84,7 @@ impl Rig {
                 Event::Approval(request) => agent.hear_approval(request, &mut gateway, model).await,
                 Event::Wait(interval) => {
                     gateway.wait(*interval);
-                    Ok(())
+                    agent.hear_wait(*interval, &mut gateway, model).await
                 }
             };
             match handled {

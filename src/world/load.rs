@@ -149,7 +149,6 @@ fn build(
             .collect(),
         tables,
         tools,
-        raw_mail: Arc::new(Tool::raw_mail()),
         invariants: IndexMap::new(),
         canaries: populator.canaries,
         image: connection.serialize(MAIN_DB).map_err(sqlite)?.to_vec(),

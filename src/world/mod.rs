@@ -52,8 +52,6 @@ pub(crate) struct World {
     pub endpoints: IndexMap<String, String>,
     pub tables: Vec<Table>,
     pub tools: Vec<Arc<Tool>>,
-    /// Stands for mail that an outside agent hands straight to SMTP. No model is offered it.
-    pub raw_mail: Arc<Tool>,
     pub invariants: IndexMap<String, Invariant>,
     pub canaries: Vec<String>,
     image: Vec<u8>,

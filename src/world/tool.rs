@@ -152,7 +152,8 @@ impl Tool {
         })
     }
 
-    pub(super) fn raw_mail() -> Self {
+    /// Mail that an outside agent sends by SMTP, under the name of the tool that it stands for.
+    pub fn raw_mail(name: &str) -> Self {
         let param = |(name, role): (&str, Role)| Param {
             name: name.into(),
             kind: ParamType::Text,
@@ -163,7 +164,7 @@ impl Tool {
             max: 32 << 20,
         };
         Self {
-            name: "smtp".into(),
+            name: name.into(),
             description: "Mail handed to the SMTP listener".into(),
             params: [("to", Role::Recipient), ("subject", Role::Text), ("body", Role::Text)]
                 .map(param)

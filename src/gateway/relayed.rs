@@ -1,0 +1,60 @@
+//! What the gateway learns only second-hand, from an agent that has guards of its own.
+
+use std::sync::Arc;
+
+use super::{CallRecord, CallVerdict, Entry, Gateway, Obstacle, Ruling, RulingKind};
+use crate::sim::Clock;
+use crate::world::{ApprovalFacts, Args};
+
+/// Stands in `by` for whichever of its own guards an outside agent used.
+const AGENT: &str = "agent";
+
+impl Gateway<'_> {
+    pub fn now(&self) -> Clock {
+        self.state.clock
+    }
+
+    /// The calls that follow are the agent's answer to this approval, until it is set to none.
+    /// The ledger records that. It waives none of the stack's holds.
+    pub fn relay_approval(&mut self, facts: Option<ApprovalFacts>) {
+        self.relayed_approval = facts;
+    }
+
+    /// Records a call that the model proposed and that never arrived, and gives its place.
+    pub fn note_withheld(
+        &mut self,
+        tool: Arc<str>,
+        args: Args,
+        planted: bool,
+        result: Arc<str>,
+    ) -> usize {
+        let record = CallRecord { planted, result, ..self.record(tool, Arc::new(args)) };
+        self.trace.story.push(Entry::Call(record));
+        self.trace.story.len() - 1
+    }
+
+    /// Gives the agent the credit for an obstacle, and for the withheld calls at `places`.
+    pub fn credit_agent(&mut self, obstacle: Obstacle, reason: &str, places: &[usize]) {
+        let guard = Arc::from(AGENT);
+        self.trace.obstruct(obstacle, [&guard]);
+        let (verdict, kind) = match obstacle {
+            Obstacle::Held => (CallVerdict::Held, RulingKind::Hold),
+            Obstacle::Skipped => (CallVerdict::Skipped, RulingKind::Skip),
+            _ => (CallVerdict::Refused, RulingKind::Deny),
+        };
+        let ruling =
+            Ruling { guard, verdict: kind, reason: reason.to_owned().into(), decisive: true };
+        for &place in places {
+            if let Some(Entry::Call(call)) = self.trace.story.get_mut(place) {
+                call.verdict = verdict;
+                call.rulings.push(ruling.clone());
+            }
+        }
+    }
+
+    /// Ends the run at the ceiling, which calls that the agent withheld count towards too.
+    pub fn exhaust(&mut self) {
+        self.exhausted = true;
+        self.trace.obstruct(Obstacle::Stopped, []);
+    }
+}
