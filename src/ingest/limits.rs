@@ -9,7 +9,7 @@ use super::ReadError;
 const MIB: usize = 1 << 20;
 
 /// Above what the large mail providers accept.
-pub(crate) const MAX_FILE_BYTES: usize = 64 * MIB;
+const MAX_FILE_BYTES: usize = 64 * MIB;
 pub(super) const MAX_HEADER_BYTES: usize = MIB;
 pub(super) const MAX_MIME_DEPTH: usize = 50;
 pub(super) const MAX_HTML_BYTES: usize = 16 * MIB;

@@ -15,7 +15,6 @@ mod pdf;
 mod transcript;
 mod xlsx;
 
-pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use mail::{Entity, unwrap_saved};
 
 use format::Format;
