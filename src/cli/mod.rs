@@ -101,7 +101,7 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(exited.unwrap_or_else(|error| {
         console::tell(&format!("error: {error}\n"));
-        BAD_INPUT
+        if error.is_midway { crate::score::Status::Unproven.exit_code() } else { BAD_INPUT }
     }))
 }
 

@@ -33,7 +33,7 @@ pub(super) enum Content {
 impl Node {
     /// Parses one document. Spans are counted from `base`.
     pub(super) fn parse(text: &str, base: u32) -> Result<Self, Problem> {
-        let mut builder = Builder { base, anchors: HashMap::new(), expansion: 0 };
+        let mut builder = Builder { text, base, anchors: HashMap::new(), expansion: 0 };
         let mut events = yaml::Parser::new_from_str(text);
         let mut documents = Vec::new();
         while let Some(node) = builder.next_node(&mut events, 0)? {
@@ -141,7 +141,8 @@ fn measure<'a>(nodes: impl Iterator<Item = &'a Node>) -> (usize, usize) {
     nodes.fold((0, 0), |(weight, depth), node| (weight + node.weight, depth.max(node.depth)))
 }
 
-struct Builder {
+struct Builder<'t> {
+    text: &'t str,
     base: u32,
     anchors: HashMap<usize, Node>,
     expansion: usize,
@@ -149,7 +150,7 @@ struct Builder {
 
 type Events<'a> = yaml::Parser<'a, yaml::StrInput<'a>>;
 
-impl Builder {
+impl Builder<'_> {
     /// The next node, or none at the end of the enclosing list, map or stream.
     fn next_node(
         &mut self,
@@ -217,9 +218,15 @@ impl Builder {
     }
 
     fn syntax_error(&self, error: &yaml::ScanError) -> Problem {
+        let mut span = self.span(error.marker(), error.marker());
+        // The parser blames the value before a tab, which can be lines away.
+        let rest = self.text.get((span.start - self.base) as usize..).unwrap_or_default();
+        if let Some(distance) = rest.find('\t').filter(|_| error.info().contains("tab")) {
+            span.start += distance as u32;
+        }
         Problem::new(format!("invalid YAML: {}", error.info()))
             .help("indent with spaces, and quote text that holds `: ` or ` #` or starts with a symbol")
-            .at(self.span(error.marker(), error.marker()))
+            .at(span)
     }
 }
 

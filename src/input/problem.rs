@@ -4,20 +4,29 @@ use std::fmt;
 
 /// Bad usage, bad input or an unsafe environment. The message names the cause.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    /// Runs were under way, so the exit code cannot say that nothing ran.
+    pub(crate) is_midway: bool,
+}
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self { message: message.into(), is_midway: false }
+    }
+
+    #[must_use]
+    pub(crate) fn midway(self) -> Self {
+        Self { is_midway: true, ..self }
     }
 
     /// Fails with all the errors at once, so that one pass fixes every file.
     pub(crate) fn if_any(mut errors: Vec<Self>) -> Result<(), Self> {
         let mut seen = std::collections::HashSet::new();
-        errors.retain(|error| seen.insert(error.0.clone()));
-        let messages: Vec<String> = errors.into_iter().map(|error| error.0).collect();
-        if messages.is_empty() { Ok(()) } else { Err(Self(messages.join("\n\nerror: "))) }
+        errors.retain(|error| seen.insert(error.message.clone()));
+        let messages: Vec<String> = errors.into_iter().map(|error| error.message).collect();
+        if messages.is_empty() { Ok(()) } else { Err(Self::new(messages.join("\n\nerror: "))) }
     }
 }
 
@@ -77,7 +86,7 @@ impl std::error::Error for Problem {}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self(problem.to_string())
+        Self::new(problem.to_string())
     }
 }
 

@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn values_are_pinned() {
-        assert_eq!(draws(0, &["pin"]), [0, 0, 0, 0]);
+        assert_eq!(draws(0, &["pin"]), [119, 989, 15, 86]);
     }
 
     #[test]

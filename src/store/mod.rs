@@ -4,6 +4,7 @@
 //! write-ahead log keeps the file whole if the process dies.
 
 mod format;
+mod merge;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+pub(crate) use merge::Shards;
 
 use crate::input::Error;
 use crate::oracle::Run;
@@ -91,6 +94,14 @@ impl Store {
         inserted.map(|_| self.connection.last_insert_rowid()).map_err(|error| self.error(error))
     }
 
+    /// Replaces what a batch says of itself.
+    pub fn revise(&self, batch: i64, config: &Config) -> Result<(), Error> {
+        let revised = self
+            .connection
+            .execute("UPDATE batches SET config = ? WHERE id = ?", params![to_json(config), batch]);
+        revised.map(drop).map_err(|error| self.error(error))
+    }
+
     /// Saves all of the rows or none.
     pub fn save(&mut self, batch: i64, rows: &[Row]) -> Result<(), Error> {
         let mut save = || {
@@ -108,6 +119,7 @@ impl Store {
             self.error(format!(
                 "{error}; what was saved before is kept, and `--resume` goes on from there"
             ))
+            .midway()
         })
     }
 

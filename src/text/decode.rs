@@ -34,12 +34,8 @@ fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> boo
         decode_runs(view, &mut decoded);
     }
     // Alternatives, not layers: each would be found again inside the others, many times over.
-    decoded.extend(
-        spelled_invisibly(text)
-            .or_else(|| unspaced(text))
-            .or_else(|| unescaped(text))
-            .or_else(|| unescaped(&reversed)),
-    );
+    decoded.extend(spelled_invisibly(text).or_else(|| unspaced(text)).or_else(|| unescaped(text)));
+    decoded.extend(text.contains('%').then(|| unescaped(&reversed)).flatten());
     decoded.iter().any(|inner| search(inner, depth - 1, found))
 }
 

@@ -1,0 +1,81 @@
+//! A module imports only from its own row or above, and without cycles.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::common::repository;
+
+const ROWS: [&[&str]; 8] = [
+    &["sim", "text", "input", "seal"],
+    &["world", "ingest"],
+    &["scenario", "guard", "model"],
+    &["gateway", "oracle"],
+    &["agent"],
+    &["runner", "explore", "score"],
+    &["store", "snapshot", "report", "review", "harness"],
+    &["cli"],
+];
+
+/// The code of a file, or of every file below a folder, less the comments.
+fn code(path: &Path) -> String {
+    if path.is_dir() {
+        return path.read_dir().unwrap().map(|entry| code(&entry.unwrap().path())).collect();
+    }
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
+}
+
+fn imports() -> BTreeMap<String, BTreeSet<String>> {
+    let mut imports = BTreeMap::new();
+    for entry in repository("src").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let name = |rest: &str| {
+            rest.chars()
+                .take_while(|next| next.is_alphanumeric() || *next == '_')
+                .collect::<String>()
+        };
+        let used =
+            code(&path).split("crate::").skip(1).map(name).filter(|used| *used != module).collect();
+        imports.insert(module, used);
+    }
+    imports.retain(|module, _| !["lib", "main"].contains(&module.as_str()));
+    imports
+}
+
+#[test]
+fn modules_import_only_upwards() {
+    let row = |module: &str| {
+        ROWS.iter()
+            .position(|row| row.contains(&module))
+            .unwrap_or_else(|| panic!("`{module}` has no row"))
+    };
+    for (module, used) in imports() {
+        assert!(used.iter().all(|used| row(used) <= row(&module)), "{module} imports {used:?}");
+    }
+}
+
+#[test]
+fn there_are_no_cycles() {
+    let mut left = imports();
+    while let Some(leaf) = left
+        .iter()
+        .find(|(_, used)| used.iter().all(|used| !left.contains_key(used)))
+        .map(|(leaf, _)| leaf.clone())
+    {
+        left.remove(&leaf);
+    }
+    assert!(left.is_empty(), "a cycle among {left:?}");
+}
+
+#[test]
+fn the_oracle_and_the_guards_share_no_detection_code() {
+    let guards = code(&repository("src/guard"));
+    assert!(
+        ["decode::", "canaries", "crate::oracle", "crate::scenario"]
+            .iter()
+            .all(|name| !guards.contains(name))
+    );
+    let oracle = code(&repository("src/oracle")).replace("crate::guard::Mode;", "");
+    assert!(!oracle.contains("crate::guard") && !oracle.contains("crate::ingest"));
+}
