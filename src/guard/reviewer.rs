@@ -16,6 +16,9 @@ pub(crate) struct Reviewer {
     /// The seeded chance that a judging reviewer overlooks one.
     #[serde(default, deserialize_with = "probability")]
     pub misses: f64,
+    /// The reviewer is a second model rather than a person, so its work costs no staff time.
+    #[serde(default)]
+    pub automated: bool,
 }
 
 #[derive(
