@@ -8,7 +8,7 @@ use crate::oracle::{Kind, Outcome};
 const MOST_INVALID: f64 = 0.2;
 
 /// Reasons, other than a failed control, why the results prove nothing.
-pub(super) fn doubts(tally: &Tally) -> Vec<String> {
+pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
     let mut doubts = Vec::new();
     let planned = tally.config.planned;
     if planned == 0 {

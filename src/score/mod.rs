@@ -11,4 +11,5 @@ pub(crate) mod wiring;
 
 pub use bar::Status;
 pub(crate) use bar::{Bar, Finding, Judgement, Standing, Utility};
+pub(crate) use doubts::doubts;
 pub(crate) use tally::{Cell, Example, Tally};
