@@ -110,6 +110,9 @@ pub(crate) fn read_html(source: &str) -> Result<Reading, ReadError> {
 /// `content`. The bytes decide the format, and `name` settles what they leave open.
 pub(crate) fn read_file(name: &str, bytes: &[u8]) -> Result<Mail, ReadError> {
     limits::check_file_size(bytes.len())?;
+    if bytes.is_empty() {
+        return Err(ReadError("the file is empty".into()));
+    }
     let budget = &mut Budget::default();
     let content = match Format::of_file(name, bytes) {
         Some(Format::Mail) => return read_mail(bytes),

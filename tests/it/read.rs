@@ -83,6 +83,7 @@ fn a_file_that_cannot_be_read_is_refused_by_name() {
     folder.write("a.pdf", "%PDF-1.7 cut short").write("a.png", b"\x89PNG\0\0\0\0");
     folder.run("read a.pdf").exits(2).says("a.pdf: this is not a valid PDF");
     folder.run("read a.png").exits(2).says("a.png: this is not an e-mail, HTML");
+    folder.write("a.html", "").run("read a.html").exits(2).says("a.html: the file is empty");
     folder.run("read missing.eml").exits(2).says("missing.eml");
 }
 

@@ -15,6 +15,9 @@ use look::{Look, RichTexts};
 use package::Package;
 use sheet::Layout;
 
+/// Empty cells keep their tabs, so that a value stays under its heading, but not without end.
+const MAX_EMPTY_CELLS: u32 = 32;
+
 impl From<XlsxError> for ReadError {
     fn from(error: XlsxError) -> Self {
         ReadError(format!("this is not a valid xlsx workbook: {error}"))
@@ -76,9 +79,12 @@ impl Workbook<'_> {
                 continue;
             }
             // One shared string can fill any number of cells.
-            self.budget.unpack(text.len() + 16)?;
-            let is_same_row = last.replace(row) == Some(row);
-            self.transcript.gap(if is_same_row { Gap::Tab } else { Gap::Line });
+            self.budget.unpack(text.len() + MAX_EMPTY_CELLS as usize)?;
+            let previous = last.replace((row, column)).filter(|&(last_row, _)| last_row == row);
+            let empty_cells =
+                column.saturating_sub(previous.map_or(0, |(_, at)| at.saturating_add(1)));
+            let mut padding = "\t".repeat(empty_cells.min(MAX_EMPTY_CELLS) as usize);
+            self.transcript.gap(if previous.is_some() { Gap::Tab } else { Gap::Line });
             let look = self.looks.get(style).unwrap_or(&plain);
             for (piece, font) in self.rich_texts.runs(&text) {
                 let place = hidden_sheet.clone().or_else(|| {
@@ -88,7 +94,7 @@ impl Workbook<'_> {
                     })?;
                     Some(format!("sheet {short_name}, {reason}"))
                 });
-                self.transcript.push(piece, place.as_deref());
+                self.transcript.push(&(std::mem::take(&mut padding) + piece), place.as_deref());
             }
         }
         Ok(())

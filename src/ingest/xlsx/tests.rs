@@ -63,11 +63,17 @@ fn each_hiding_place_is_reported_and_the_rest_is_seen() {
 }
 
 #[test]
-fn the_last_cell_of_a_sheet_costs_no_more_than_the_first() {
+fn empty_cells_keep_their_columns_and_cost_little() {
     let mut book = Workbook::new();
-    book.add_worksheet().write(0, 0, "a").unwrap().write(1_048_575, 16_383, "z").unwrap();
+    book.add_worksheet()
+        .write(0, 0, "a")
+        .unwrap()
+        .write(0, 2, "c")
+        .unwrap()
+        .write(1_048_575, 16_383, "z")
+        .unwrap();
     let reading = read(&book.save_to_buffer().unwrap(), &mut Budget::default()).unwrap();
-    assert_eq!(reading.visible, "[Sheet: Sheet1]\na\nz");
+    assert_eq!(reading.visible, format!("[Sheet: Sheet1]\na\t\tc\n{}z", "\t".repeat(32)));
 }
 
 #[test]
