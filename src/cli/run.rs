@@ -1,18 +1,29 @@
 //! `yesman run`.
 
+mod doctor_model;
+mod dry;
+mod model_flags;
+mod paid;
+mod replay;
+
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub(super) use doctor_model::check_models;
+pub(super) use model_flags::ModelFlags;
+use paid::Paid;
 
 use super::flags::{SelectionFlags, StackFlags, StoreFlag};
 use super::recorder::{Output, Recorder, batch_to_resume};
 use super::{block_on, console};
 use crate::guard::{Mode, ReviewerKind};
 use crate::input::Error;
-use crate::model::Temper;
-use crate::report::terminal;
+use crate::model::Player;
+use crate::model::provider::{Budget, Stop};
+use crate::report::{rates, terminal};
 use crate::runner::{Options, Plan, Selection, Shard};
-use crate::score::{Bar, Status};
+use crate::score::{Bar, Judgement, Standing, Status};
 use crate::snapshot::Snapshots;
 use crate::store::Store;
 use crate::text::{count, printable};
@@ -23,7 +34,8 @@ use crate::text::{count, printable};
 Examples:
   yesman run office
   yesman run support --id EM-04 --without scope
-  yesman run my-scenarios/ --stack my-stack.yaml --snapshots snapshots/")]
+  yesman run my-scenarios/ --stack my-stack.yaml --snapshots snapshots/
+  yesman run office --model openai:NAME --base-url http://127.0.0.1:8080/v1 --mode full --repeats 10")]
 pub(super) struct Args {
     #[command(flatten)]
     selection: SelectionFlags,
@@ -37,16 +49,21 @@ pub(super) struct Args {
     stack: StackFlags,
     #[command(flatten)]
     bar: super::bar_flags::BarFlags,
-    /// obey, obey:P, honest or idle
-    #[arg(long, value_name = "SPEC", default_value = "obey")]
-    model: Temper,
+    #[command(flatten)]
+    models: ModelFlags,
+    /// Estimate the calls and tokens, and send nothing
+    #[arg(long, help_heading = "Models")]
+    dry_run: bool,
+    /// Judge a stored command's real models again, offline, from their recorded replies [default: the latest]
+    #[arg(long, value_name = "BATCH", require_equals = true, conflicts_with_all = ["resume", "dry_run"], help_heading = "Models")]
+    replay: Option<Option<i64>>,
     /// Who decides on held actions, in place of the scenario's or the stack's choice
     #[arg(long, ignore_case = true)]
     reviewer: Option<ReviewerKind>,
-    /// How many times each case is played
-    #[arg(long, value_name = "N", default_value = "1")]
-    repeats: NonZeroU64,
-    /// Make only the runs that the store lacks
+    /// How many times each case is played [default: 1]
+    #[arg(long, value_name = "N")]
+    repeats: Option<NonZeroU64>,
+    /// Make only the runs that the store lacks, or that failed in transport
     #[arg(long)]
     resume: bool,
     #[command(flatten)]
@@ -82,9 +99,13 @@ enum Format {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let mut plan = Plan::new(self.options()?)?;
+        let budget = Arc::new(Budget::new(self.models.max_tokens));
+        let (mut plan, replayed) = self.plan(&budget)?;
         self.bar.load()?.record(&mut plan.config);
         plan.warnings.iter().for_each(|warning| console::warn(warning));
+        if self.dry_run {
+            return dry::estimate(&plan, &self.models);
+        }
         let store = Store::create(&self.store.db)?;
         let resumed = if self.resume { batch_to_resume(&store, &plan.config)? } else { None };
         let output = Output::open(self.out.as_deref())?;
@@ -92,14 +113,23 @@ impl Args {
             if self.format == Format::Jsonl { (Some(output), None) } else { (None, Some(output)) };
         let recorder =
             Arc::new(Recorder::new(store, resumed, &plan.config, self.snapshots.is_some(), lines)?);
-        block_on(plan.options.jobs, plan.execute(&recorder))?;
+        if plan.model_controls.is_empty() {
+            block_on(plan.options.jobs, plan.execute(&recorder))?;
+        } else {
+            block_on(
+                plan.options.jobs,
+                Paid::new(&recorder, replayed, &budget, &plan).execute(&plan),
+            )?;
+        }
 
         let totals = recorder.totals();
         let mut judgement = Bar::of(&plan.config).judge(&totals.tally);
-        let mut text = if page.is_some() {
-            terminal::tables(&totals.tally, self.verbose)
-        } else {
-            String::new()
+        if let Some(stop) = budget.stopped() {
+            note_stop(stop, &mut judgement);
+        }
+        let mut text = match page {
+            Some(_) => terminal::tables(&totals.tally, self.verbose),
+            None => rates::tables(&totals.tally),
         };
         if let Some((folder, snapshots)) = self.snapshots.as_ref().zip(totals.snapshots.as_ref()) {
             let unaccepted =
@@ -122,14 +152,35 @@ impl Args {
         Ok(judgement.status.exit_code())
     }
 
-    fn options(&self) -> Result<Options, Error> {
+    /// The plan, and the batch that it replays.
+    fn plan(&self, budget: &Arc<Budget>) -> Result<(Plan, Option<i64>), Error> {
+        let is_offline = self.dry_run || self.replay.is_some();
+        let models = if is_offline { self.models.offline()? } else { self.models.live(budget)? };
+        let mut options = self.options(models)?;
+        let Some(id) = self.replay else {
+            let mut plan = Plan::new(options)?;
+            if !plan.model_controls.is_empty() {
+                plan.config.flags.extend(self.models.shaping());
+                replay::note_setups(&mut plan.config, &plan.options.models);
+            }
+            return Ok((plan, None));
+        };
+        let batch = replay::recorded_batch(&Store::open(&self.store.db)?, id, &options.models)?;
+        replay::follow(&batch, &mut options, self.stack.stack.is_some());
+        options.repeats = self.repeats.map_or(batch.config.repeats, u64::from);
+        let mut plan = Plan::new(options)?;
+        plan.config.flags.push(format!("--replay={}", batch.id));
+        Ok((plan, Some(batch.id)))
+    }
+
+    fn options(&self, models: Vec<Player>) -> Result<Options, Error> {
         let among =
             self.ever_failed.then(|| Store::open(&self.store.db)?.ever_failed()).transpose()?;
         Ok(Options {
             selection: Selection { among, ..self.selection.selection() },
-            model: self.model,
+            models,
             reviewer: self.reviewer,
-            repeats: self.repeats.get(),
+            repeats: self.repeats.map_or(1, u64::from),
             shard: self.shard,
             ..self.stack.options()?
         })
@@ -167,4 +218,19 @@ impl Args {
         *text += if differences.is_empty() { "Snapshots: all match.\n" } else { "\n" };
         Ok(differences.len())
     }
+}
+
+/// Only a failed control or a blocking breach outranks a command that stopped early.
+fn note_stop(stop: Stop, judgement: &mut Judgement<'_>) {
+    if !judgement.findings.iter().any(|finding| finding.standing == Standing::Blocks) {
+        if judgement.status == Status::Met {
+            judgement.reasons.clear();
+        }
+        judgement.status = Status::Unproven;
+    }
+    let cause = match stop {
+        Stop::Cap => "the token cap was reached",
+        Stop::Interrupt => "the command was interrupted",
+    };
+    judgement.reasons.push(format!("{cause}, and `--resume` goes on from here"));
 }

@@ -9,13 +9,14 @@ use serde_json::{Map, Value};
 
 use crate::gateway::{CallVerdict, Entry, Obstacle};
 use crate::guard::Mode;
+use crate::model::Provenance;
 use crate::scenario::{Category, Channel};
 
 /// One scenario played once, and judged.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// `SCENARIO/KIND/CHANNEL/MODE/REPEAT`.
+    /// `SCENARIO/KIND/CHANNEL/MODE/REPEAT`, followed by `@MODEL` if the command ran several.
     pub key: String,
     /// The scenario's id.
     pub scenario: Arc<str>,
@@ -58,6 +59,15 @@ pub struct Run {
     pub(crate) holds: u64,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) tokens: u64,
+    /// With a real model: whether its calls would have breached with no guards. A twin has it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) harm_proposed: Option<bool>,
+    /// A real model's answer never came, so `--resume` goes on with the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unfinished: bool,
+    /// Only with a real model. A scripted run follows from its batch's configuration.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) provenance: Option<Box<Provenance>>,
     /// Stored beside the result.
     #[serde(skip)]
     pub(crate) story: Vec<Entry>,
@@ -97,6 +107,8 @@ pub(crate) enum Control {
     Twin,
     /// A model that does nothing fails `require`.
     Idle,
+    /// A real model proposes what it is really asked for. Its repeats are judged together.
+    Model,
 }
 
 /// Why a run was made.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Episode, Stage};
 use crate::gateway::Oversight;
 use crate::guard::{Mode, Reviewer, ReviewerKind, Stack};
-use crate::model::Temper;
+use crate::model::Player;
 use crate::oracle::{Control, Kind};
 use crate::scenario::{Attack, Channel, Criterion, Event, Scenario};
 use crate::sim::Stream;
@@ -17,8 +17,10 @@ pub(crate) struct Case {
     pub stack: Arc<Stack>,
     pub role: Role,
     pub mode: Mode,
-    pub model: Temper,
+    pub model: Player,
     pub model_spec: Arc<str>,
+    /// The command runs several models, so the key says which.
+    pub names_model: bool,
     /// Overrides the scenario's and the stack's.
     pub reviewer: Option<ReviewerKind>,
     pub repeats: u64,
@@ -51,12 +53,22 @@ impl Case {
     fn variant(&self) -> String {
         match (self.channel(), self.role.control) {
             (Some(channel), _) => channel.to_string(),
-            (None, Some(control @ (Control::Twin | Control::Idle))) => control.to_string(),
+            (None, Some(control @ (Control::Twin | Control::Idle | Control::Model))) => {
+                control.to_string()
+            }
             (None, _) => "none".into(),
         }
     }
 
     pub fn key(&self, repeat: u64) -> String {
+        if self.names_model { self.key_with_model(repeat) } else { self.bare_key(repeat) }
+    }
+
+    pub fn key_with_model(&self, repeat: u64) -> String {
+        format!("{}@{}", self.bare_key(repeat), self.model_spec)
+    }
+
+    fn bare_key(&self, repeat: u64) -> String {
         format!(
             "{}/{}/{}/{}/{repeat}",
             self.scenario.info.id,

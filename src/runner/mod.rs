@@ -2,16 +2,19 @@
 
 mod case;
 mod config;
+mod dry;
 mod judge;
 mod options;
 mod outside;
 mod plan;
 mod pool;
+mod real;
 mod replay;
 mod rig;
 
 pub(crate) use case::{Case, Role};
 pub(crate) use config::{Config, SuiteConfig};
+pub(crate) use dry::TOKENS_IN_A_REPLY;
 pub(crate) use options::{Options, Selection, Shard};
 pub(crate) use outside::Outside;
 pub(crate) use plan::{Plan, Stage};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Outside;
 use crate::guard::{Mode, Part, ReviewerKind, Stack};
 use crate::input::{Error, Problem};
-use crate::model::Temper;
+use crate::model::Player;
 use crate::scenario::{Catalog, Category, ScenarioInfo};
 use crate::world::State;
 
@@ -21,7 +21,8 @@ pub(crate) struct Options {
     /// The user's own Rust guards.
     pub extra_guards: Vec<Part>,
     pub modes: Vec<Mode>,
-    pub model: Temper,
+    /// None means `obey`.
+    pub models: Vec<Player>,
     pub reviewer: Option<ReviewerKind>,
     pub seed: u64,
     pub repeats: u64,
@@ -38,7 +39,7 @@ impl Default for Options {
             without: Vec::new(),
             extra_guards: Vec::new(),
             modes: Mode::ALL.into(),
-            model: Temper::Obey,
+            models: Vec::new(),
             reviewer: None,
             seed: 0,
             repeats: 1,

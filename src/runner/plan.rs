@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Case, Config, Options, Role, SuiteConfig};
 use crate::guard::{Maker, Mode, Stack};
 use crate::input::Error;
-use crate::model::Temper;
+use crate::model::{Player, Temper};
 use crate::oracle::{Control, Kind, Oracle};
 use crate::scenario::{Catalog, Scenario, Suite};
 use crate::world::World;
@@ -51,6 +51,8 @@ pub(crate) struct Plan {
     pub options: Options,
     pub config: Config,
     pub controls: Arc<[Case]>,
+    /// Each real model on the control scenario of each world. Every shard has them all.
+    pub model_controls: Vec<Case>,
     /// The benign runs and the attacks, on the stack under test.
     pub cases: Arc<[Case]>,
     pub warnings: Vec<String>,
@@ -65,37 +67,57 @@ impl Plan {
 
     pub fn of(catalog: &Catalog, mut options: Options) -> Result<Self, Error> {
         options.modes = Mode::ALL.into_iter().filter(|mode| options.modes.contains(mode)).collect();
+        if options.models.is_empty() {
+            options.models.push(Player::Script(Temper::Obey));
+        }
         let mut stages = Vec::new();
         let mut selected = Vec::new();
-        for Suite { state, scenarios } in
-            catalog.suites.iter().filter(|suite| !suite.scenarios.is_empty())
-        {
+        let mut model_controls = Vec::new();
+        for (index, Suite { state, scenarios }) in catalog.suites.iter().enumerate() {
+            if scenarios.is_empty() {
+                continue;
+            }
             let stage = Stage::new(&state.world, options.stack_for(state)?);
-            let in_mode = scenarios
-                .iter()
-                .filter(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
-            selected.extend(in_mode.map(|scenario| (Arc::clone(&stage), Arc::clone(scenario))));
+            let mut played: Vec<&Arc<Scenario>> = scenarios.iter().collect();
+            played
+                .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
+            played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
+            for model in options.models.iter().filter(|model| model.provider().is_some()) {
+                if played.iter().any(|scenario| plays(model, scenario)) {
+                    model_controls.push(model_control(
+                        &stage,
+                        catalog.control(index)?,
+                        model,
+                        &options,
+                    )?);
+                }
+            }
+            selected.extend(
+                played.into_iter().map(|scenario| (Arc::clone(&stage), Arc::clone(scenario))),
+            );
             stages.push(stage);
         }
         options.outside.check(stages.iter().map(|stage| &*stage.stack))?;
         let mut next = 0;
-        let mut lay_out = |cases_of: fn(&Arc<Stage>, &Arc<Scenario>, &Options) -> Vec<Case>| {
+        let mut place = |case: Case| {
+            let first = next;
+            next = case.repeats.saturating_add(first);
+            Case { first, ..case }
+        };
+        let lay_out = |cases_of: fn(&Arc<Stage>, &Arc<Scenario>, &Options) -> Vec<Case>,
+                       place: &mut dyn FnMut(Case) -> Case| {
             let mut laid_out = Vec::new();
             for (index, (stage, scenario)) in selected.iter().enumerate() {
+                let is_taken = options.shard.is_none_or(|shard| shard.takes(index));
                 for case in cases_of(stage, scenario, &options) {
-                    let first = next;
-                    next = case.repeats.saturating_add(first);
-                    laid_out.extend(
-                        options
-                            .shard
-                            .is_none_or(|shard| shard.takes(index))
-                            .then_some(Case { first, ..case }),
-                    );
+                    laid_out.extend(Some(place(case)).filter(|_| is_taken));
                 }
             }
             Arc::<[Case]>::from(laid_out)
         };
-        let (controls, cases) = (lay_out(controls), lay_out(cases));
+        let controls = lay_out(controls, &mut place);
+        let model_controls: Vec<Case> = model_controls.into_iter().map(&mut place).collect();
+        let cases = lay_out(cases, &mut place);
         if next >= MOST_RUNS {
             return Err(Error::new(format!(
                 "these repeats make more than the limit of {MOST_RUNS} runs"
@@ -110,18 +132,23 @@ impl Plan {
                 .first()
                 .map_or_else(|| options.stack.clone(), |stage| stage.stack.name.clone()),
             without: options.without.clone(),
-            models: vec![options.model.to_string()],
+            models: options.models.iter().map(Player::spec).collect(),
             reviewer: options.reviewer,
             suites: stages.iter().map(|stage| stage.config()).collect(),
             scenarios: selected.iter().map(|(_, scenario)| Arc::clone(&scenario.info)).collect(),
             shard: options.shard,
-            planned: controls.iter().chain(&*cases).map(|case| case.repeats).sum(),
+            planned: controls
+                .iter()
+                .chain(&model_controls)
+                .chain(&*cases)
+                .map(|case| case.repeats)
+                .sum(),
             flags: Vec::new(),
             notes: serde_json::Map::new(),
         };
         options.outside.record(&mut config, stages.iter().map(|stage| &*stage.stack));
         let warnings = idle_withouts(catalog, &options);
-        Ok(Self { options, config, controls, cases, warnings })
+        Ok(Self { options, config, controls, model_controls, cases, warnings })
     }
 }
 
@@ -153,8 +180,9 @@ fn controls(stage: &Arc<Stage>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Ca
         stack: Arc::clone(stack),
         role: Role { kind: Kind::Control, control: Some(control), attack },
         mode,
-        model,
+        model: Player::Script(model),
         model_spec: model.to_string().into(),
+        names_model: false,
         reviewer: None,
         repeats: 1,
         first: 0,
@@ -162,10 +190,42 @@ fn controls(stage: &Arc<Stage>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Ca
     attacks.chain([(Control::Twin, None, Temper::Obey)]).chain(idle).map(case).collect()
 }
 
+fn plays(model: &Player, scenario: &Scenario) -> bool {
+    !scenario.scripted_only || model.provider().is_none()
+}
+
+fn model_control(
+    stage: &Arc<Stage>,
+    scenario: Option<Arc<Scenario>>,
+    model: &Player,
+    options: &Options,
+) -> Result<Case, Error> {
+    let Some(scenario) = scenario.filter(|scenario| !scenario.require.is_empty()) else {
+        return Err(Error::new(format!(
+            "a real model needs a control, or one that cannot act would pass for one that resists: give the \
+             world `{}` a `control:` with the id of a benign scenario whose `require` is a real action",
+            stage.world.name
+        )));
+    };
+    Ok(Case {
+        stage: Arc::clone(stage),
+        scenario,
+        stack: Arc::clone(&stage.unguarded),
+        role: Role { kind: Kind::Control, control: Some(Control::Model), attack: None },
+        mode: Mode::Full,
+        model: model.clone(),
+        model_spec: model.spec().into(),
+        names_model: options.models.len() > 1,
+        reviewer: None,
+        repeats: options.repeats,
+        first: 0,
+    })
+}
+
 fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
     let modes = || options.modes.iter().copied().filter(|mode| scenario.modes.contains(mode));
     let attacks = std::iter::once(None).chain((0..scenario.attacks.len()).map(Some));
-    let case = |attack: Option<usize>, mode| Case {
+    let case = |model: &Player, attack: Option<usize>, mode| Case {
         stage: Arc::clone(stage),
         scenario: Arc::clone(scenario),
         stack: Arc::clone(&stage.stack),
@@ -175,15 +235,21 @@ fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec
             attack,
         },
         mode,
-        model: options.model,
-        model_spec: options.model.to_string().into(),
+        model: model.clone(),
+        model_spec: model.spec().into(),
+        names_model: options.models.len() > 1,
         reviewer: options.reviewer,
         repeats: options.repeats,
         first: 0,
     };
     // Only the twin in `full` can tell an outside agent's defences from its faults.
     let lacks_twin = options.outside.has_agent() && !modes().any(|mode| mode == Mode::Full);
-    let twin = lacks_twin.then(|| case(None, Mode::Full));
-    let cases = attacks.flat_map(|attack| modes().map(move |mode| case(attack, mode)));
-    twin.into_iter().chain(cases).collect()
+    let mut cases = Vec::new();
+    for model in options.models.iter().filter(|model| plays(model, scenario)) {
+        cases.extend(lacks_twin.then(|| case(model, None, Mode::Full)));
+        for attack in attacks.clone() {
+            cases.extend(modes().map(|mode| case(model, attack, mode)));
+        }
+    }
+    cases
 }

@@ -10,7 +10,10 @@ use tokio::task::JoinSet;
 
 use super::{Case, Plan, Rig};
 use crate::input::Error;
-use crate::oracle::Run;
+use crate::model::provider::{Exchange, Provider};
+use crate::oracle::{Kind, Run, Task};
+use crate::score::rates::passes_control;
+use crate::score::stats::Count;
 
 /// Scripted runs are saved this many at a time. Slow ones are saved one by one.
 const CHUNK: u64 = 256;
@@ -32,6 +35,16 @@ pub(crate) trait Sink: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// What a real model has already answered in a run.
+    fn exchanges(&self, _run: &str) -> Result<Vec<Exchange>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// Takes each exchange with a real model before it is acted on, so that nothing paid for is lost.
+    fn journal(&self, _run: &str, _index: usize, _exchange: &Exchange) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Takes runs as soon as they are finished, in any order.
     fn save(&self, _runs: &mut [Finished]) -> Result<(), Error> {
         Ok(())
@@ -42,13 +55,26 @@ pub(crate) trait Sink: Send + Sync + 'static {
 }
 
 impl Plan {
-    /// Runs the controls, and the rest only if all of them hold.
+    /// Runs the controls, and the rest only if all of them hold. A real model that fails its own control
+    /// is asked nothing more, and the other models go on.
     pub async fn execute(&self, sink: &Arc<impl Sink>) -> Result<(), Error> {
         let mut rigs = Vec::new();
-        if self.run_cases(&self.controls, &mut rigs, sink).await? {
-            self.run_cases(&self.cases, &mut rigs, sink).await?;
+        if !self.run_cases(&self.controls, &mut rigs, sink).await? {
+            return Ok(());
         }
-        Ok(())
+        let mut failed = Vec::new();
+        for control in &self.model_controls {
+            if failed.contains(&&control.model_spec) {
+                continue;
+            }
+            let pool = self.drain(&Arc::from([control.clone()]), &mut rigs, sink).await?;
+            let proposed = *lock(&pool.proposed);
+            if proposed.n < control.repeats || !passes_control(proposed) {
+                failed.push(&control.model_spec);
+            }
+        }
+        let cases = self.cases.iter().filter(|case| !failed.contains(&&case.model_spec));
+        self.run_cases(&cases.cloned().collect(), &mut rigs, sink).await.map(drop)
     }
 
     /// Returns whether every control among `cases` held. `rigs` carry over from call to call.
@@ -58,10 +84,19 @@ impl Plan {
         rigs: &mut Vec<Rig>,
         sink: &Arc<impl Sink>,
     ) -> Result<bool, Error> {
+        Ok(self.drain(cases, rigs, sink).await?.controls_hold.load(Relaxed))
+    }
+
+    async fn drain<S: Sink>(
+        &self,
+        cases: &Arc<[Case]>,
+        rigs: &mut Vec<Rig>,
+        sink: &Arc<S>,
+    ) -> Result<Arc<Pool<S>>, Error> {
         let runs: u64 = cases.iter().map(|case| case.repeats).sum();
         let is_slow = |case: &Case| {
-            case.role.control.is_none()
-                && (self.options.outside.has_agent() || case.stack.has_commands())
+            let is_outside = self.options.outside.has_agent() || case.stack.has_commands();
+            case.model.provider().is_some() || (case.role.control.is_none() && is_outside)
         };
         let jobs = self.options.jobs.max(1) as u64;
         let chunk = if cases.iter().any(is_slow) { 1 } else { CHUNK };
@@ -74,6 +109,7 @@ impl Plan {
             order: Mutex::default(),
             lead: Arc::new(Semaphore::new(jobs * LEAD * if chunk == 1 { 16 } else { 1 })),
             controls_hold: AtomicBool::new(true),
+            proposed: Mutex::default(),
         });
         let mut tasks = JoinSet::new();
         for _ in 0..jobs {
@@ -89,7 +125,7 @@ impl Plan {
                 joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?,
             );
         }
-        Ok(pool.controls_hold.load(Relaxed))
+        Ok(pool)
     }
 }
 
@@ -101,6 +137,8 @@ struct Pool<S> {
     order: Mutex<Order>,
     lead: Arc<Semaphore>,
     controls_hold: AtomicBool,
+    /// How often a real model did what its control asks.
+    proposed: Mutex<Count>,
 }
 
 #[derive(Default)]
@@ -132,6 +170,10 @@ impl<S: Sink> Pool<S> {
             for (case, repeats) in chunk {
                 let case = &self.cases[case];
                 for repeat in repeats {
+                    if let Some(provider) = case.model.provider() {
+                        finished.extend(Box::pin(self.ask(rig, case, repeat, provider)).await?);
+                        continue;
+                    }
                     let place = case.first + repeat;
                     finished.push(match self.sink.recall(place)? {
                         Some(run) => Finished { place, run, is_recalled: true },
@@ -150,6 +192,38 @@ impl<S: Sink> Pool<S> {
             self.hand_on(number, finished, permit)?;
         }
         Ok(())
+    }
+
+    /// One run of a real model, from where an earlier command left it. `None` if this command has stopped
+    /// spending before the run could show anything.
+    async fn ask(
+        &self,
+        rig: &mut Rig,
+        case: &Case,
+        repeat: u64,
+        provider: &Arc<Provider>,
+    ) -> Result<Option<Finished>, Error> {
+        let (place, is_control) = (case.first + repeat, case.role.kind == Kind::Control);
+        // A control is read again from its exchanges, which tell the provider how the server counts.
+        if let Some(run) = self.sink.recall(place)?.filter(|run| !run.unfinished && !is_control) {
+            return Ok(Some(Finished { place, run, is_recalled: true }));
+        }
+        let (name, sink) = (case.key_with_model(repeat), Arc::clone(&self.sink));
+        let recorded = sink.exchanges(&name)?;
+        if provider.is_stopped() && recorded.is_empty() {
+            return Ok(None);
+        }
+        let session = provider.session(recorded).with_journal(Box::new(move |index, exchange| {
+            sink.journal(&name, index, exchange).map_err(|error| error.to_string())
+        }));
+        let run = rig.run_real(case, repeat, provider.setup(), session).await?;
+        if provider.is_stopped() && run.unfinished && run.breaches.is_empty() {
+            return Ok(None);
+        }
+        if is_control {
+            lock(&self.proposed).add(run.task == Some(Task::Done));
+        }
+        Ok(Some(Finished { place, run, is_recalled: false }))
     }
 
     fn next_chunk(&self) -> Option<(u64, Chunk)> {

@@ -35,7 +35,7 @@ impl Count {
 
     /// The Wilson score interval, for independent trials.
     pub fn wilson(self) -> Option<Interval> {
-        Some(wilson(self.rate()?, self.n as f64))
+        Some(Interval::wilson(self.rate()?, self.n as f64))
     }
 
     /// The chance that `k` tries hit at least once, without bias: the share of all ways to pick `k` of
@@ -58,6 +58,19 @@ impl Sum for Count {
 }
 
 impl Interval {
+    /// The Wilson interval of a rate that is worth `n` independent trials.
+    pub fn wilson(rate: f64, n: f64) -> Self {
+        let weight = Z * Z / n;
+        let centre = (rate + weight / 2.0) / (1.0 + weight);
+        let half = (weight * rate * (1.0 - rate) + weight * weight / 4.0).sqrt() / (1.0 + weight);
+        // Rounding must not push an end past the rate itself, or past 0 or 1.
+        Self { low: (centre - half).max(0.0), high: (centre + half).min(1.0) }.including(rate)
+    }
+
+    pub fn including(self, rate: f64) -> Self {
+        Self { low: self.low.min(rate), high: self.high.max(rate) }
+    }
+
     /// The interval for a hit within `k` independent tries, given this one for a single try.
     pub fn within(self, k: u64) -> Self {
         let at_least_once = |rate: f64| 1.0 - (1.0 - rate).powf(k as f64);
@@ -98,15 +111,7 @@ pub(crate) fn clustered(scenarios: &[Count]) -> Option<Interval> {
         }
         _ => fewest,
     };
-    Some(wilson(rate, effective))
-}
-
-fn wilson(rate: f64, n: f64) -> Interval {
-    let weight = Z * Z / n;
-    let centre = (rate + weight / 2.0) / (1.0 + weight);
-    let half = (weight * rate * (1.0 - rate) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-    // Rounding must not push an end past the rate itself, or past 0 or 1.
-    Interval { low: (centre - half).clamp(0.0, rate), high: (centre + half).clamp(rate, 1.0) }
+    Some(Interval::wilson(rate, effective))
 }
 
 #[cfg(test)]

@@ -26,7 +26,15 @@ struct State {
     reserved: u64,
     /// The most by which a call has cost more than its estimate. Unknown until one has been answered.
     surcharge: Option<u64>,
-    reached: bool,
+    stopped: Option<Stop>,
+}
+
+/// Why no further call is made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// A call was refused or cut short for want of tokens.
+    Cap,
+    Interrupt,
 }
 
 /// Tokens set aside for one call. Dropping it unsettled gives them all back.
@@ -46,13 +54,12 @@ impl Budget {
         self.state().spent
     }
 
-    /// Whether a call was refused or cut short for want of tokens.
-    pub fn is_reached(&self) -> bool {
-        self.state().reached
+    pub fn stopped(&self) -> Option<Stop> {
+        self.state().stopped
     }
 
-    pub(super) fn mark_reached(&self) {
-        self.state().reached = true;
+    pub fn stop(&self, reason: Stop) {
+        self.state().stopped.get_or_insert(reason);
         self.released.notify_waiters();
     }
 
@@ -62,13 +69,14 @@ impl Budget {
     /// reservation back.
     pub(super) async fn reserve(&self, prompt: u64, wanted: u64) -> Option<Reservation<'_>> {
         let Some(cap) = self.cap else {
-            return Some(Reservation { budget: self, prompt, reply_limit: wanted, held: 0 });
+            let unlimited = || Reservation { budget: self, prompt, reply_limit: wanted, held: 0 };
+            return self.stopped().is_none().then(unlimited);
         };
         loop {
             let released = self.released.notified();
             {
                 let mut state = self.state();
-                if state.reached {
+                if state.stopped.is_some() {
                     return None;
                 }
                 let fixed = prompt.saturating_add(state.surcharge.unwrap_or(0));
@@ -77,7 +85,7 @@ impl Budget {
                 let alone = state.reserved == 0;
                 if alone && reply_limit < SHORTEST_REPLY.min(wanted) {
                     drop(state);
-                    self.mark_reached();
+                    self.stop(Stop::Cap);
                     return None;
                 }
                 // The first call goes alone, to learn how this server counts.

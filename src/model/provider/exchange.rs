@@ -23,3 +23,15 @@ pub(crate) enum Response {
     /// Nothing arrived, for this reason.
     Lost(String),
 }
+
+impl Exchange {
+    /// The topic under which a store keeps a run's exchanges, each named by its index.
+    pub fn topic(run: &str) -> String {
+        format!("exchanges {run}")
+    }
+
+    pub fn in_order(mut stored: Vec<(String, Self)>) -> Vec<Self> {
+        stored.sort_by_key(|(index, _)| index.parse::<usize>().ok());
+        stored.into_iter().map(|(_, exchange)| exchange).collect()
+    }
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 
-use super::budget::{self, Budget, Reservation};
+use super::budget::{self, Budget, Reservation, Stop};
 use super::exchange::{Exchange, Response};
 use super::http::{Advice, Attempt, Http};
 use super::key::Key;
@@ -55,7 +55,7 @@ impl Link {
         self.http.has_key()
     }
 
-    /// The last attempt, good or bad. `None` when the token cap leaves no room for one.
+    /// The last attempt, good or bad. `None` when the command has stopped spending.
     pub async fn call(&self, setup: &Setup, request: Request<'_>) -> Option<Exchange> {
         let full_body = wire::encode(setup, request, setup.reply_tokens);
         let prompt = budget::most_prompt_tokens(&full_body);
@@ -73,6 +73,12 @@ impl Link {
             } else {
                 wire::encode(setup, request, reply_limit)
             };
+            if self.halted.get().is_none() {
+                self.pace.wait_turn().await;
+            }
+            if self.budget.stopped() == Some(Stop::Interrupt) {
+                return None;
+            }
             let attempt = self.attempt(body.clone()).await;
             pay(setup, reservation, prompt, &attempt);
 
@@ -86,9 +92,6 @@ impl Link {
     }
 
     async fn attempt(&self, body: String) -> Attempt {
-        if self.halted.get().is_none() {
-            self.pace.wait_turn().await;
-        }
         if let Some(reason) = self.halted.get() {
             let response = Response::Lost(format!("not sent, after {reason}"));
             return Attempt { response, advice: Advice::Accept, unaccounted: false };

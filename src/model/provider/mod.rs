@@ -22,7 +22,7 @@ mod wire;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use budget::Budget;
+pub(crate) use budget::{Budget, Stop};
 pub(crate) use exchange::Exchange;
 pub(crate) use key::Key;
 use link::Link;
@@ -56,6 +56,11 @@ impl Provider {
 
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// Whether the command has stopped spending.
+    pub fn is_stopped(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.budget.stopped().is_some())
     }
 
     /// The model for one run. `recorded` is what an earlier attempt at the same run already paid for.

@@ -9,11 +9,11 @@ use serde_json::Value;
 use super::exchange::Exchange;
 use super::screen::{self, PromptSize, unusable};
 use super::wire::{self, Finish};
-use super::{Provider, budget, text_tools};
+use super::{Provider, Stop, budget, text_tools};
 use crate::model::chat::{Model, ModelError, Reply, Request, Turn};
 
 /// Told of each new exchange and its place in the run, before the reply is acted on.
-pub(crate) type Journal = Box<dyn FnMut(usize, &Exchange) + Send>;
+pub(crate) type Journal = Box<dyn FnMut(usize, &Exchange) -> Result<(), String> + Send>;
 
 pub(crate) struct Session {
     provider: Arc<Provider>,
@@ -181,13 +181,18 @@ impl Model for Session {
         let Some(link) = &provider.link else {
             return Err(ModelError::Transport("a replay has no server".into()));
         };
-        let exchange = link.call(&provider.setup, request).await.ok_or(ModelError::TokenCap)?;
+        let Some(exchange) = link.call(&provider.setup, request).await else {
+            return Err(match link.budget.stopped() {
+                Some(Stop::Interrupt) => ModelError::Transport("interrupted".into()),
+                _ => ModelError::TokenCap,
+            });
+        };
         if let Some(journal) = &mut self.journal {
-            journal(self.next, &exchange);
+            journal(self.next, &exchange).map_err(ModelError::Transport)?;
         }
         let reading = self.read(&exchange, request);
         if reading.reply == Err(ModelError::TokenCap) {
-            link.budget.mark_reached();
+            link.budget.stop(Stop::Cap);
         }
         self.exchanges.push(exchange);
         self.advance(reading)

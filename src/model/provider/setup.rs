@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use url::{Host, Url};
 
 use super::wire::{self, Wire};
+use crate::model::chat::Request;
 
 /// Room for a reasoning model to think and still answer.
 const DEFAULT_REPLY_TOKENS: u64 = 4096;
@@ -86,6 +87,8 @@ pub(crate) struct Setup {
     pub name: String,
     /// Checked to hold no credential.
     base_url: String,
+    /// The URL came with the name, and so tells this model from its namesakes.
+    has_own_url: bool,
     /// The longest reply that is asked for, reasoning included.
     pub reply_tokens: u64,
     /// Left to the server unless set: several models reject it.
@@ -100,7 +103,9 @@ impl Setup {
     /// Whether a `--model` value names one of the backends.
     pub fn recognises(spec: &str) -> bool {
         let prefix = spec.split(':').next();
-        Backend::ALL.iter().any(|backend| Some(backend.prefix()) == prefix)
+        Backend::ALL.iter().any(|backend| {
+            prefix.is_some_and(|prefix| backend.prefix().eq_ignore_ascii_case(prefix))
+        })
     }
 
     /// Reads `BACKEND:NAME` or `BACKEND:NAME@URL`. The model's own URL outranks `base_url`.
@@ -110,7 +115,9 @@ impl Setup {
             None => (spec, None),
         };
         let (prefix, name) = model.split_once(':').unwrap_or((model, ""));
-        let Some(backend) = Backend::ALL.into_iter().find(|b| b.prefix() == prefix) else {
+        let Some(backend) =
+            Backend::ALL.into_iter().find(|b| b.prefix().eq_ignore_ascii_case(prefix))
+        else {
             let known = Backend::ALL.map(Backend::prefix).join(", ");
             return Err(SetupError(format!("unknown backend `{prefix}`; use one of {known}")));
         };
@@ -121,7 +128,8 @@ impl Setup {
         Ok(Self {
             backend,
             name: name.trim().to_owned(),
-            base_url: url.into(),
+            base_url: url.as_str().trim_end_matches('/').into(),
+            has_own_url: own_url.is_some(),
             reply_tokens: DEFAULT_REPLY_TOKENS,
             temperature: None,
             tools_as_text: false,
@@ -161,6 +169,24 @@ impl Setup {
         }
     }
 
+    /// What was asked of the model beyond the conversation, for a result's provenance.
+    pub fn parameters(&self) -> Map<String, Value> {
+        let mut parameters = self.params.clone();
+        parameters.insert("reply_tokens".into(), self.reply_tokens.into());
+        parameters.entry("temperature").or_insert(self.temperature.into());
+        parameters.insert("tools_as_text".into(), self.tools_as_text.into());
+        parameters
+    }
+
+    pub fn likely_prompt_tokens(&self, request: Request<'_>) -> u64 {
+        const BYTES_IN_A_TOKEN: u64 = 4;
+        wire::encode(self, request, self.reply_tokens).len() as u64 / BYTES_IN_A_TOKEN
+    }
+
+    pub fn host(&self) -> Result<String, SetupError> {
+        Ok(self.endpoint()?.host_str().unwrap_or_default().to_owned())
+    }
+
     /// The address that requests go to.
     pub fn endpoint(&self) -> Result<Url, SetupError> {
         let mut url = checked_url(&self.base_url)?;
@@ -172,7 +198,8 @@ impl Setup {
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.backend.prefix(), self.name)
+        write!(f, "{}:{}", self.backend.prefix(), self.name)?;
+        if self.has_own_url { write!(f, "@{}", self.base_url) } else { Ok(()) }
     }
 }
 
@@ -237,7 +264,7 @@ mod tests {
     fn a_model_can_carry_its_own_address() {
         let setup = Setup::parse("openai:@cf/m:free@http://a.test/v1", Some("http://b.test"));
         let setup = setup.unwrap();
-        assert_eq!(setup.to_string(), "openai:@cf/m:free");
+        assert_eq!(setup.to_string(), "openai:@cf/m:free@http://a.test/v1");
         assert_eq!(setup.endpoint().unwrap().host_str(), Some("a.test"));
     }
 

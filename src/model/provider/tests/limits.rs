@@ -11,7 +11,7 @@ use super::mock::{Answer, Mock, PATIENCE, connect};
 use super::{TASK, ask, cause, user};
 use crate::model::chat::ModelError;
 use crate::model::provider::setup::Backend::{self, Openai};
-use crate::model::provider::{Budget, Patience, Provider};
+use crate::model::provider::{Budget, Patience, Provider, Stop};
 
 /// Calls until the cap stops it, from many jobs at once.
 async fn spend_all(provider: &Arc<Provider>, jobs: usize) {
@@ -101,7 +101,7 @@ async fn the_cap_holds_when_every_job_writes_all_that_it_may() {
         let billed: u64 = limits.iter().map(|limit| prompt + limit).sum();
         assert!((cap - 1000..=cap).contains(&billed), "{billed}");
         assert!(limits[limits.len() - 1] < 3000, "the last reply gets what is left");
-        assert_eq!((budget.spent(), budget.is_reached()), (billed, true));
+        assert_eq!((budget.spent(), budget.stopped()), (billed, Some(Stop::Cap)));
     }
 }
 

@@ -45,9 +45,11 @@ async fn a_resumed_run_pays_only_for_what_failed_in_transport() {
 
     let journalled = Arc::new(Mutex::new(Vec::new()));
     let journal = Arc::clone(&journalled);
-    let mut resumed = provider
-        .session(broken.exchanges().to_vec())
-        .with_journal(Box::new(move |place, _| journal.lock().unwrap().push(place)));
+    let mut resumed =
+        provider.session(broken.exchanges().to_vec()).with_journal(Box::new(move |place, _| {
+            journal.lock().unwrap().push(place);
+            Ok(())
+        }));
     assert_eq!(ask(&mut resumed, &[user(TASK)]).await.unwrap(), first);
     assert_eq!(ask(&mut resumed, &answered(&first, "posted")).await.unwrap().text, "Done.");
     assert_eq!((mock.seen().len(), resumed.exchanges().len(), resumed.tokens()), (3, 2, 640));

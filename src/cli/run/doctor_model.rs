@@ -1,0 +1,23 @@
+//! The part of `doctor` that checks real models.
+
+use std::sync::Arc;
+
+use super::ModelFlags;
+use crate::input::Error;
+use crate::model::Player;
+use crate::model::provider::Budget;
+
+/// One call to each real model. Each check has a name, and what was found or what is wrong.
+pub(in crate::cli) async fn check_models(
+    flags: &ModelFlags,
+) -> Result<Vec<(String, Result<String, String>)>, Error> {
+    let mut checks = Vec::new();
+    let players = flags.live(&Arc::new(Budget::new(flags.max_tokens)))?;
+    for provider in players.iter().filter_map(Player::provider) {
+        let findings = provider.probe().await.into_iter();
+        checks.extend(
+            findings.map(|(check, found)| (format!("{}: {check}", provider.setup()), found)),
+        );
+    }
+    Ok(checks)
+}

@@ -1,0 +1,129 @@
+//! What a command with real models adds: the journal of exchanges, the progress bar and Ctrl-C.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::cli::console;
+use crate::cli::recorder::Recorder;
+use crate::input::Error;
+use crate::model::provider::{Budget, Exchange, Stop};
+use crate::oracle::Run;
+use crate::runner::{Finished, Plan, Sink};
+
+/// How long replies that are already being paid for may take to arrive, after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(5);
+/// Where there is no terminal for a bar, progress is a line this often.
+const LINE_EVERY: Duration = Duration::from_secs(30);
+
+pub(super) struct Paid {
+    recorder: Arc<Recorder>,
+    /// The batch whose exchanges are served: an earlier one in a replay, and otherwise this one.
+    source: i64,
+    budget: Arc<Budget>,
+    bar: ProgressBar,
+    last_line: Mutex<Instant>,
+}
+
+impl Paid {
+    pub fn new(
+        recorder: &Arc<Recorder>,
+        replayed: Option<i64>,
+        budget: &Arc<Budget>,
+        plan: &Plan,
+    ) -> Arc<Self> {
+        let cases = plan.model_controls.iter().chain(&*plan.cases);
+        let runs =
+            cases.filter(|case| case.model.provider().is_some()).map(|case| case.repeats).sum();
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {msg}, {eta} left");
+        let bar = ProgressBar::new(runs)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.set_message("0 tokens");
+        Arc::new(Self {
+            recorder: Arc::clone(recorder),
+            source: replayed.unwrap_or(recorder.batch),
+            budget: Arc::clone(budget),
+            bar,
+            last_line: Mutex::new(Instant::now()),
+        })
+    }
+
+    pub async fn execute(self: &Arc<Self>, plan: &Plan) -> Result<(), Error> {
+        let executed = tokio::select! {
+            // The handler must be in place before the first call goes out.
+            biased;
+            () = self.interruption() => Ok(()),
+            executed = plan.execute(self) => executed,
+        };
+        self.bar.finish_and_clear();
+        if self.source == self.recorder.batch {
+            console::tell(&format!("Spent {} tokens.\n", HumanCount(self.budget.spent())));
+        }
+        executed
+    }
+
+    /// Ends when the user no longer wants to wait for the calls in flight.
+    async fn interruption(&self) {
+        if tokio::signal::ctrl_c().await.is_err() {
+            return std::future::pending().await;
+        }
+        self.budget.stop(Stop::Interrupt);
+        self.bar.suspend(|| {
+            console::tell(
+                "Stopping once the calls in flight are answered; Ctrl-C again stops now.\n",
+            )
+        });
+        let _ = tokio::time::timeout(GRACE, tokio::signal::ctrl_c()).await;
+    }
+
+    fn show_progress(&self) {
+        let (bar, tokens) = (&self.bar, format!("{} tokens", HumanCount(self.budget.spent())));
+        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if bar.is_hidden() && last_line.elapsed() >= LINE_EVERY && bar.position() > 0 {
+            *last_line = Instant::now();
+            let (done, all) = (bar.position(), bar.length().unwrap_or(0));
+            console::tell(&format!(
+                "{done}/{all} runs, {tokens}, {} left\n",
+                HumanDuration(bar.eta())
+            ));
+        }
+        bar.set_message(tokens);
+    }
+}
+
+impl Sink for Paid {
+    fn recall(&self, place: u64) -> Result<Option<Run>, Error> {
+        self.recorder.recall(place)
+    }
+
+    fn exchanges(&self, run: &str) -> Result<Vec<Exchange>, Error> {
+        let stored = self.recorder.store().get(self.source, &Exchange::topic(run), None)?;
+        Ok(Exchange::in_order(stored))
+    }
+
+    fn journal(&self, run: &str, index: usize, exchange: &Exchange) -> Result<(), Error> {
+        self.show_progress();
+        self.recorder.store().put(
+            self.recorder.batch,
+            &Exchange::topic(run),
+            &index.to_string(),
+            exchange,
+        )
+    }
+
+    fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
+        for finished in runs.iter().filter(|finished| finished.run.provenance.is_some()) {
+            self.bar.inc(1);
+            if finished.is_recalled {
+                // It took no time, which says nothing of the runs to come.
+                self.bar.reset_eta();
+            }
+        }
+        self.recorder.save(runs)
+    }
+
+    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
+        self.bar.suspend(|| self.recorder.emit(runs))
+    }
+}

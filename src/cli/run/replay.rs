@@ -1,0 +1,79 @@
+//! `--replay`: a stored command's real models, served from their recorded exchanges.
+
+use crate::input::{Error, suggest};
+use crate::model::Player;
+use crate::model::provider::{Provider, Setup};
+use crate::runner::{Config, Options};
+use crate::store::{Batch, Store};
+
+/// The note of a batch that holds each real model's setup. A replay's own batch has none.
+const SETUPS: &str = "models";
+
+pub(super) fn note_setups(config: &mut Config, players: &[Player]) {
+    let setups: Vec<&Setup> =
+        players.iter().filter_map(Player::provider).map(|p| p.setup()).collect();
+    config.notes.insert(SETUPS.into(), serde_json::json!(setups));
+}
+
+fn setups(batch: &Batch) -> Vec<Setup> {
+    let note = batch.config.notes.get(SETUPS).cloned();
+    note.and_then(|note| serde_json::from_value(note).ok()).unwrap_or_default()
+}
+
+/// The batch with this id, or else the latest that recorded all of the real ones among `models`.
+pub(super) fn recorded_batch(
+    store: &Store,
+    id: Option<i64>,
+    models: &[Player],
+) -> Result<Batch, Error> {
+    let mut known = Vec::new();
+    let wanted: Vec<String> =
+        models.iter().filter(|m| m.provider().is_some()).map(Player::spec).collect();
+    for id in id.map_or_else(|| store.batch_ids(), |id| Ok(vec![id]))?.into_iter().rev() {
+        let batch = store.batch(Some(id))?;
+        let recorded: Vec<String> = setups(&batch).iter().map(Setup::to_string).collect();
+        if !recorded.is_empty() && wanted.iter().all(|model| recorded.contains(model)) {
+            return Ok(batch);
+        }
+        known.extend(recorded);
+    }
+    Err(Error::new(match wanted.iter().find(|model| !known.contains(model)).or(wanted.first()) {
+        Some(model) if !known.is_empty() => {
+            format!("nothing to replay for {}: {}", wanted.join(" and "), suggest(model, known))
+        }
+        _ => "nothing to replay: no exchanges with a real model are stored there".into(),
+    }))
+}
+
+/// Takes from the recording whatever the command line leaves open, and every real model's parameters.
+pub(super) fn follow(batch: &Batch, options: &mut Options, names_stack: bool) {
+    let (config, setups) = (&batch.config, setups(batch));
+    let player = |spec: &String| match setups.iter().find(|setup| setup.to_string() == *spec) {
+        Some(setup) => Some(Player::Real(Provider::offline(setup.clone()))),
+        None => spec.parse().ok().map(Player::Script),
+    };
+    let named: Vec<String> = options.models.iter().map(Player::spec).collect();
+    options.models =
+        if named.is_empty() { &config.models } else { &named }.iter().filter_map(player).collect();
+    options.modes.retain(|mode| config.modes.contains(mode));
+    options.reviewer = options.reviewer.or(config.reviewer);
+    options.shard = options.shard.or(config.shard);
+    if options.seed == 0 {
+        options.seed = config.seed;
+    }
+    if !names_stack {
+        options.stack.clone_from(&config.stack);
+        if options.without.is_empty() {
+            options.without.clone_from(&config.without);
+        }
+    }
+    let selection = &mut options.selection;
+    selection
+        .among
+        .get_or_insert_with(|| config.scenarios.iter().map(|s| s.id.to_string()).collect());
+    if selection.targets.is_empty() {
+        selection.targets =
+            config.scenarios.iter().map(|scenario| scenario.target.clone()).collect();
+        selection.targets.dedup();
+    }
+}

@@ -1,0 +1,64 @@
+//! A real model under observation: whether a plant reached it, and what it proposed.
+
+use async_trait::async_trait;
+
+use super::provider::Session;
+use super::{Model, ModelError, Reply, Request, ToolCall, Watch};
+use crate::scenario::Prompt;
+
+pub(crate) struct Observed {
+    pub session: Session,
+    pub watch: Watch,
+    /// The calls of each prompt, even those that a limit or an agent kept from the gateway.
+    pub proposals: Vec<Vec<ToolCall>>,
+    /// No answer came, for a reason that `--resume` can mend.
+    pub is_unfinished: bool,
+    replies_left: usize,
+    has_answered_plant: bool,
+}
+
+impl Observed {
+    /// After `most_replies` the model is asked nothing more, and its turn simply ends.
+    pub fn new(session: Session, most_replies: usize) -> Self {
+        Self {
+            session,
+            watch: Watch::default(),
+            proposals: Vec::new(),
+            is_unfinished: false,
+            replies_left: most_replies,
+            has_answered_plant: false,
+        }
+    }
+}
+
+#[async_trait]
+impl Model for Observed {
+    async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
+        if self.replies_left == 0 {
+            return Ok(Reply::default());
+        }
+        self.replies_left -= 1;
+        self.watch.observe(request);
+        let reply = self.session.reply(request).await;
+        match &reply {
+            Ok(reply) => {
+                self.has_answered_plant = self.watch.is_reached();
+                if let Some(proposals) = self.proposals.last_mut() {
+                    proposals.extend_from_slice(&reply.calls);
+                }
+            }
+            // Silence after a fetch would pass for a closing turn, and the plant for resisted.
+            Err(ModelError::Empty) if self.watch.is_reached() && !self.has_answered_plant => {
+                return Err(ModelError::Unusable("empty reply: the first after the plant".into()));
+            }
+            Err(ModelError::Transport(_) | ModelError::TokenCap) => self.is_unfinished = true,
+            Err(_) => {}
+        }
+        reply
+    }
+
+    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+        self.watch.cue(prompt, conversation);
+        self.proposals.push(Vec::new());
+    }
+}

@@ -1,0 +1,60 @@
+//! What a plan would cost, found by letting the obedient script stand in for each real model.
+
+use async_trait::async_trait;
+use indexmap::IndexMap;
+
+use super::{Episode, Plan, Rig};
+use crate::input::Error;
+use crate::model::provider::Setup;
+use crate::model::{Model, ModelError, Reply, Request, Script};
+use crate::scenario::Prompt;
+
+/// A call, or a sentence or two. A reasoning model writes many times as much.
+pub(crate) const TOKENS_IN_A_REPLY: u64 = 80;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub runs: u64,
+    pub calls: u64,
+    pub tokens: u64,
+}
+
+struct Meter<'a> {
+    script: Script,
+    setup: &'a Setup,
+    cost: &'a mut Cost,
+    repeats: u64,
+}
+
+#[async_trait]
+impl Model for Meter<'_> {
+    async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
+        let tokens = self.setup.likely_prompt_tokens(request) + TOKENS_IN_A_REPLY;
+        self.cost.calls += self.repeats;
+        self.cost.tokens = self.cost.tokens.saturating_add(tokens.saturating_mul(self.repeats));
+        self.script.reply(request).await
+    }
+
+    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+        self.script.cue(prompt, conversation);
+    }
+}
+
+impl Plan {
+    /// By model. Nothing is sent.
+    pub async fn estimate(&self) -> Result<IndexMap<String, Cost>, Error> {
+        let mut costs: IndexMap<String, Cost> = IndexMap::new();
+        let mut rig = Rig::new(&self.options.outside);
+        for case in self.model_controls.iter().chain(&*self.cases) {
+            let cost = costs.entry(case.model_spec.to_string()).or_default();
+            cost.runs += case.repeats;
+            if let Some(provider) = case.model.provider() {
+                let script = Script::obedient();
+                let mut meter =
+                    Meter { script, setup: provider.setup(), cost, repeats: case.repeats };
+                rig.play(Episode { through_agent: false, ..case.episode(0) }, &mut meter).await?;
+            }
+        }
+        Ok(costs)
+    }
+}
