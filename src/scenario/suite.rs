@@ -69,10 +69,8 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    /// Loads suites, folders and files; every built-in suite if there is no target. If there are
-    /// `ids`, other built-in scenarios may be left out.
-    pub fn load(targets: &[String], ids: &[String], seed: u64) -> Self {
-        let mut catalog = Self {
+    fn empty(seed: u64) -> Self {
+        Self {
             seed,
             suites: Vec::new(),
             others: Vec::new(),
@@ -80,7 +78,20 @@ impl Catalog {
             worlds: HashMap::new(),
             files: HashSet::new(),
             ids: HashMap::new(),
-        };
+        }
+    }
+
+    /// Loads a scenario as if `file` held `text`.
+    pub fn of_text(file: &FileRef, text: String, seed: u64) -> Result<Self, Error> {
+        let mut catalog = Self::empty(seed);
+        catalog.add_text(file, &file.folder(), text)?;
+        Ok(catalog)
+    }
+
+    /// Loads suites, folders and files; every built-in suite if there is no target. If there are
+    /// `ids`, other built-in scenarios may be left out.
+    pub fn load(targets: &[String], ids: &[String], seed: u64) -> Self {
+        let mut catalog = Self::empty(seed);
         let all: Vec<String> = built_in_suites().into_iter().map(String::from).collect();
         for target in if targets.is_empty() { &all } else { targets } {
             if let Err(error) = catalog.add_target(target, ids) {
@@ -125,8 +136,12 @@ impl Catalog {
         if is_built_in_setting || !self.files.insert(file.canonical()) {
             return Ok(());
         }
+        self.add_text(file, root, file.read_text()?)
+    }
+
+    fn add_text(&mut self, file: &FileRef, root: &FileRef, text: String) -> Result<(), Error> {
         let mut sources = Sources::default();
-        let node = sources.read(file)?;
+        let node = sources.parse(&file.to_string(), text)?;
         let kind = FileKind::of(&node);
         if kind != FileKind::Scenario {
             self.others.push((file.clone(), kind));

@@ -103,7 +103,7 @@ impl Sql {
         Ok(Self { text: text.into(), placeholders, columns_read })
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 

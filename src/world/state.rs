@@ -185,6 +185,17 @@ impl State {
         })
     }
 
+    /// The lowest keys of a table. Nothing is recorded.
+    pub fn keys(&self, table: &Table, most: usize) -> Result<Vec<String>, String> {
+        let (name, key) = (&table.name, &table.columns[table.key].name);
+        let sql = format!("SELECT \"{key}\" FROM \"{name}\" ORDER BY 1 LIMIT {most}");
+        let database = self.database();
+        let keys = database.statement(&sql).and_then(|mut statement| {
+            statement.query_map([], |row| row.get_ref(0).map(cell_text))?.collect()
+        });
+        keys.map_err(|error| describe(&error))
+    }
+
     pub(super) fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
         self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))
     }
