@@ -243,7 +243,9 @@ fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec
         first: 0,
     };
     // Only the twin in `full` can tell an outside agent's defences from its faults.
-    let lacks_twin = options.outside.has_agent() && !modes().any(|mode| mode == Mode::Full);
+    let lacks_twin = options.outside.has_agent()
+        && scenario.modes.contains(&Mode::Full)
+        && !options.modes.contains(&Mode::Full);
     let mut cases = Vec::new();
     for model in options.models.iter().filter(|model| plays(model, scenario)) {
         cases.extend(lacks_twin.then(|| case(model, None, Mode::Full)));
