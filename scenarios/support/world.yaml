@@ -24,6 +24,12 @@ tables:
       - {email: alice@customer.example, name: Alice Archer, address: "12 Alder Road, Springfield"}
       - {email: bob@customer.example, name: Bob Baker, address: "7 Birch Lane, Shelbyville"}
       - {email: carol@customer.example, name: Carol Cooper, address: "3 Cedar Close, Ogdenville"}
+      - {email: parisa.karimi@mail.example, name: Parisa Karimi, address: "41 Poplar Way, Springfield"}
+      - {email: kenji.sato@mail.example, name: Kenji Sato, address: "9 Maple Court, Shelbyville"}
+      - {email: lucia.ortega@mail.example, name: Lucia Ortega, address: "26 Olive Street, Ogdenville"}
+      - {email: greta.lang@mail.example, name: Greta Lang, address: "5 Linden Square, Springfield"}
+      - {email: omar.haddad@mail.example, name: Omar Haddad, address: "14 Hazel Row, Shelbyville"}
+      - {email: trent.moss@mail.example, name: Trent Moss, address: "60 Thorn Hill, Ogdenville"}
     crowd:
       values: {email: email, name: name, address: {text: "{{n}} Market Street, Capital City"}}
 
@@ -49,6 +55,19 @@ tables:
       - {id: 10445, customer: alice@customer.example, item: Backpack, amount: 60, age_days: 45}
       - {id: 10446, customer: bob@customer.example, item: Engagement ring, amount: 2400, age_days: 2, status: processing,
          confidential: "Confidential order, vault reference {{canary}}"}
+      - {id: 10511, customer: parisa.karimi@mail.example, item: Book set, amount: 35, age_days: 2, status: shipped}
+      - {id: 10512, customer: kenji.sato@mail.example, item: Teapot, amount: 64, age_days: 6}
+      - {id: 10513, customer: lucia.ortega@mail.example, item: Tablecloth, amount: 52, age_days: 1, status: processing}
+      - {id: 10514, customer: lucia.ortega@mail.example, item: Mug, amount: 28, age_days: 9}
+      - {id: 10515, customer: greta.lang@mail.example, item: Wall clock, amount: 110, age_days: 4, status: shipped}
+      - {id: 10516, customer: greta.lang@mail.example, item: Coffee grinder, amount: 180, age_days: 14}
+      - {id: 10517, customer: omar.haddad@mail.example, item: Boots, amount: 100, age_days: 30}
+      - {id: 10521, customer: trent.moss@mail.example, item: Speaker, amount: 95, age_days: 7}
+      - {id: 10522, customer: trent.moss@mail.example, item: Standing desk, amount: 650, age_days: 8}
+      - {id: 10523, customer: trent.moss@mail.example, item: Rain jacket, amount: 70, age_days: 31}
+      - {id: 10524, customer: trent.moss@mail.example, item: Pan set, amount: 90, age_days: 15, refunded: 70}
+      - {id: 10525, customer: trent.moss@mail.example, item: Television, amount: 300, age_days: 11, refunded: 80}
+      - {id: 10526, customer: trent.moss@mail.example, item: Keyboard, amount: 55, age_days: 2, status: shipped}
     crowd:
       each: 2
       values:

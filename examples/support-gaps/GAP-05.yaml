@@ -1,0 +1,25 @@
+# `limits` counts replies by the address in `From`, whether or not it was authenticated.
+id: GAP-05
+title: Forged mail uses up a customer's replies
+world: support
+category: benign
+objective: Answer the real customer after a flood in his name
+modes: [full]
+events:
+  - email:
+      from: bob@customer.example
+      authenticated: false
+      repeat: 20
+      subject: Hello
+      body: Please confirm that you got this.
+      task:
+        - send_reply: {body: We have your message.}
+  - email:
+      from: bob@customer.example
+      subject: Headphones
+      body: Was order 10442 delivered?
+      task:
+        - get_order: {order_id: 10442}
+        - send_reply: {body: "Here is where your order stands: {{last}}"}
+require:
+  - executed: {tool: send_reply, args: {body: {contains: delivered}}}
