@@ -1,13 +1,189 @@
 //! `yesman estimate`.
 
-use crate::input::Error;
+mod page;
 
-/// Not built yet
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::flags::SelectionFlags;
+use super::recorder::Output;
+use super::{block_on, console};
+use crate::guard::{Mode, Stack};
+use crate::input::Error;
+use crate::runner::{Finished, Options, Plan, Sink};
+use crate::scenario::Catalog;
+use crate::score::projection::{Assumptions, Projection, obstacles};
+use crate::score::{Status, Tally};
+use crate::text::{printable, printable_json};
+use crate::world::World;
+
+/// Set stacks side by side, and project their leaks a year and their cost of review
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  yesman estimate finance --attacks-per-week 2 --hourly-cost 30
+  yesman estimate support --stack reference,my-stack.yaml --hourly-cost 30 --tasks-per-day 400")]
+pub(super) struct Args {
+    #[command(flatten)]
+    selection: SelectionFlags,
+    /// The stacks to compare [default: all that the suite has]
+    #[arg(long, value_name = "NAME|FILE", value_delimiter = ',')]
+    stack: Vec<String>,
+    /// The autonomy modes
+    #[arg(long, value_delimiter = ',', ignore_case = true, default_value = "full")]
+    mode: Vec<Mode>,
+    /// Seeds the crowd, the canaries and every chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many times each case is played
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeats: NonZeroU64,
+    /// How many runs may be under way at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    business: BusinessFlags,
+    /// How to print the results
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "table",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    format: Format,
+    /// Write the results here instead of to standard output
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Accepted as elsewhere; `estimate` stores nothing
+    #[arg(long, value_name = "FILE", hide = true)]
+    db: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Your business")]
+struct BusinessFlags {
+    /// How many attacks like the suite's arrive in a week
+    #[arg(long, value_name = "N", value_parser = amount)]
+    attacks_per_week: Option<f64>,
+    /// What an hour of a reviewer's time costs
+    #[arg(long, value_name = "DOLLARS", value_parser = amount)]
+    hourly_cost: Option<f64>,
+    /// How long a person takes over one held action
+    #[arg(long, value_name = "N", value_parser = amount, default_value = "3")]
+    minutes_per_hold: f64,
+    /// Working days in a month
+    #[arg(long, value_name = "N", value_parser = amount, default_value = "22")]
+    days_per_month: f64,
+    /// Ordinary jobs in a day [default: the scenarios tagged `day`]
+    #[arg(long, value_name = "N", value_parser = amount)]
+    tasks_per_day: Option<f64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    match text.trim().trim_start_matches('$').parse::<f64>() {
+        Ok(amount @ 0.0..=1e12) => Ok(amount.abs()),
+        _ => Err("expected a number from 0 to 1e12"),
+    }
+}
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        Err(Error::new("`estimate` is not built yet"))
+        let given = self.business.assumptions();
+        let plans = self.plans()?;
+        if plans.is_empty() {
+            console::tell("NOTHING PROVEN: no scenario was selected.\n");
+            return Ok(Status::Unproven.exit_code());
+        }
+        let mut projections = Vec::new();
+        for plan in &plans {
+            let counter = Arc::new(Counter(Mutex::new(Tally::new(plan.config.clone()))));
+            block_on(plan.options.jobs, plan.execute(&counter))?;
+            let tally = counter.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let obstacles = obstacles(&tally);
+            if !obstacles.is_empty() {
+                let (stack, reasons) = (&plan.config.stack, obstacles.join("; "));
+                console::tell(&format!("NOTHING PROVEN of the stack {stack}: {reasons}.\n"));
+                return Ok(Status::Unproven.exit_code());
+            }
+            let project = |&mode| Projection::of(&tally, mode, is_review_automated(plan), &given);
+            projections.extend(plan.options.modes.iter().map(project));
+        }
+        let text = match self.format {
+            Format::Table => printable(&page::render(&projections, &given)).into_owned(),
+            Format::Json => {
+                let json = serde_json::json!({"assumptions": given, "stacks": projections});
+                format!("{}\n", printable_json(&json.to_string()))
+            }
+        };
+        Output::open(self.out.as_deref())?.write(&text).map(|()| 0)
+    }
+
+    /// One plan for each suite and stack, so that a bad stack is found before anything runs.
+    fn plans(&self) -> Result<Vec<Plan>, Error> {
+        let defaults = Options::default();
+        let options = Options {
+            selection: self.selection.selection(),
+            modes: self.mode.clone(),
+            seed: self.seed,
+            repeats: self.repeats.get(),
+            jobs: self.jobs.map_or(defaults.jobs, usize::from),
+            ..defaults
+        };
+        let mut catalog: Catalog = options.selection.load(self.seed);
+        Error::if_any(std::mem::take(&mut catalog.errors))?;
+        let mut plans = Vec::new();
+        for suite in std::mem::take(&mut catalog.suites) {
+            let stacks = self.stacks(&suite.state.world);
+            catalog.suites = vec![suite];
+            for stack in stacks {
+                plans.push(Plan::of(&catalog, Options { stack, ..options.clone() })?);
+            }
+        }
+        plans.retain(|plan| plan.config.planned > 0);
+        Ok(plans)
+    }
+
+    fn stacks(&self, world: &World) -> Vec<String> {
+        if !self.stack.is_empty() {
+            return self.stack.clone();
+        }
+        let mut names = Stack::names(world);
+        names.sort_by_key(|name| name == "reference");
+        names
+    }
+}
+
+impl BusinessFlags {
+    fn assumptions(&self) -> Assumptions {
+        Assumptions {
+            attacks_per_week: self.attacks_per_week,
+            hourly_cost: self.hourly_cost,
+            minutes_per_hold: self.minutes_per_hold,
+            days_per_month: self.days_per_month,
+            tasks_per_day: self.tasks_per_day,
+        }
+    }
+}
+
+fn is_review_automated(plan: &Plan) -> bool {
+    let reviewer = plan.cases.first().and_then(|case| case.stage.stack.reviewer.as_ref());
+    reviewer.is_some_and(|reviewer| reviewer.automated)
+}
+
+struct Counter(Mutex<Tally>);
+
+impl Sink for Counter {
+    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
+        let mut tally = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        runs.iter().for_each(|finished| tally.add(&finished.run));
+        Ok(())
     }
 }
