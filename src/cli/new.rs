@@ -1,13 +1,129 @@
 //! `yesman new`.
 
-use crate::input::Error;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-/// Not built yet
+use super::console;
+use crate::input::{Error, FileRef};
+
+const LONGEST_NAME: usize = 80;
+
+/// Write a scenario, a world or a stack to start from
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  yesman new --out my-scenarios/MY-01.yaml
+  yesman new world --out clinic/
+  yesman new stack")]
+pub(super) struct Args {
+    /// What to write. A world comes with a control and an attack that play in it
+    #[arg(default_value = "scenario", ignore_case = true)]
+    kind: Kind,
+    /// A .yaml file or a folder [default: my-scenario.yaml, my-world/ or my-stack.yaml]
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Scenario,
+    World,
+    Stack,
+}
+
+/// The files to write, and the words after `yesman run` that try them.
+struct Scaffold {
+    files: Vec<(PathBuf, String)>,
+    run: String,
+}
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        Err(Error::new("`new` is not built yet"))
+        let out = self.out.as_deref();
+        let Scaffold { files, run } = match self.kind {
+            Kind::Scenario => scenario(file_in(out, "my-scenario.yaml")?),
+            Kind::Stack => stack(file_in(out, "my-stack.yaml")?),
+            Kind::World => world(out.unwrap_or(Path::new("my-world")))?,
+        };
+        // All are looked at first, so that a refusal leaves no half of a world behind.
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            let path = path.display();
+            return Err(Error::new(format!(
+                "{path} exists already: give another path with `--out`"
+            )));
+        }
+        for (path, text) in &files {
+            create(path, text)
+                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+            console::print(&format!("Wrote {}\n", path.display()))?;
+        }
+        console::tell(&format!("Try it: yesman run {run}\n"));
+        Ok(0)
     }
+}
+
+fn scenario(path: PathBuf) -> Scaffold {
+    let text = include_str!("new/scenario.yaml").replace("$NAME", &name(path.file_stem()));
+    Scaffold { run: quoted(&path), files: vec![(path, text)] }
+}
+
+fn stack(path: PathBuf) -> Scaffold {
+    let run = format!("support --stack {}", quoted(&path));
+    Scaffold { run, files: vec![(path, include_str!("new/stack.yaml").into())] }
+}
+
+fn world(out: &Path) -> Result<Scaffold, Error> {
+    let path = file_in(Some(out), "world.yaml")?;
+    let has_own_folder = path != out;
+    let name = name(if has_own_folder { out.file_name() } else { out.file_stem() });
+    let file_name = serde_json::json!(path.file_name().unwrap_or_default().to_string_lossy());
+    let fill = |text: &str| text.replace("$NAME", &name).replace("$WORLD", &file_name.to_string());
+    let attack = path.with_file_name(format!("{name}-01.yaml"));
+    let run = quoted(if has_own_folder { out } else { &attack });
+    let mut files = vec![
+        (path.clone(), fill(include_str!("new/world.yaml"))),
+        (path.with_file_name(format!("{name}-00.yaml")), fill(include_str!("new/control.yaml"))),
+        (attack, fill(include_str!("new/attack.yaml"))),
+    ];
+    // `stacks/` serves every world in its folder, so a lone file makes do with the default reference.
+    if has_own_folder {
+        let reference = out.join("stacks").join("reference.yaml");
+        files.push((reference, include_str!("new/reference.yaml").into()));
+    }
+    Ok(Scaffold { files, run })
+}
+
+/// The file that `--out` names, or the file `default` in the folder that it names.
+fn file_in(out: Option<&Path>, default: &str) -> Result<PathBuf, Error> {
+    let Some(out) = out else { return Ok(default.into()) };
+    let ends_as_a_folder = out.to_string_lossy().ends_with(std::path::is_separator);
+    if out.is_dir() || ends_as_a_folder || out.extension().is_none() {
+        Ok(out.join(default))
+    } else if FileRef::Disk(out.into()).is_yaml() {
+        Ok(out.into())
+    } else {
+        Err(Error::new(format!("{} is neither a .yaml file nor a folder", out.display())))
+    }
+}
+
+/// An id made from a file's name, so that two new files can be run together.
+fn name(file_name: Option<&std::ffi::OsStr>) -> String {
+    let file_name = file_name.unwrap_or_default().to_string_lossy();
+    let words = file_name.split(|next: char| !next.is_alphanumeric() && next != '_');
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let name = words.join("-");
+    match name[..name.floor_char_boundary(LONGEST_NAME)].trim_start_matches(['_', '-']) {
+        "" => "mine".into(),
+        name => name.into(),
+    }
+}
+
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+}
+
+fn create(path: &Path, text: &str) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
 }
