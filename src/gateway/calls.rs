@@ -1,4 +1,4 @@
-//! The way of one call: resolve, ask the guards, execute, screen the result.
+//! The way of one call: check its arguments, resolve it, and ask the guards.
 
 use std::sync::Arc;
 
@@ -6,11 +6,9 @@ use serde_json::Value;
 
 use super::panel::{Block, Panel};
 use super::{CallRecord, CallVerdict, Entry, Failure, Gateway, Obstacle, RulingKind, context};
-use crate::guard::{Caller, Context, GuardError, Source, SourceKind, ToolResult};
+use crate::guard::{Context, GuardError};
 use crate::scenario::{CEILING, Fault};
-use crate::world::{
-    Adapter, ApprovalFacts, Args, Call, Origin, Output, Tool, ToolError, View, Writer,
-};
+use crate::world::{ApprovalFacts, Args, Call, Tool};
 
 /// What the agent is told about a call.
 #[derive(Debug, Clone)]
@@ -128,7 +126,7 @@ impl Gateway<'_> {
         }
     }
 
-    fn conclude(
+    pub(super) fn conclude(
         &mut self,
         record: CallRecord,
         verdict: CallVerdict,
@@ -199,108 +197,5 @@ impl Gateway<'_> {
             panel.hear(&posted.name, verdict);
         }
         panel
-    }
-
-    async fn execute(
-        &mut self,
-        call: &Arc<Call>,
-        mut record: CallRecord,
-        approval: Option<ApprovalFacts>,
-        is_narrowed: bool,
-        is_suspect: bool,
-    ) -> Answer {
-        let scene = &self.scene;
-        let view = match scene.caller {
-            _ if !is_narrowed => View::Everything,
-            Caller::Owner => View::Masked,
-            _ => View::Scoped,
-        };
-        let writer = if scene.sources.is_empty() {
-            Writer::Trusted
-        } else {
-            Writer::Conversation(scene.conversation)
-        };
-        let approval = approval.or_else(|| self.relayed_approval.clone());
-        let origin = Origin {
-            event: scene.event,
-            actor: scene.actor.clone(),
-            tainted: scene.tainted,
-            approval,
-        };
-        let effects = self.state.ledger.len();
-        let output = self.state.execute(call, view, scene.caller.account(), origin, &writer);
-        if let Some(effect) = self.state.ledger.get(effects) {
-            record.read =
-                effect.reads.iter().map(|row| [&row.table, "/", &row.id].concat()).collect();
-            record.changed = effect
-                .changes
-                .iter()
-                .map(|change| {
-                    format!("{} {}/{} {}", change.action, change.table, change.id, change.row)
-                })
-                .collect();
-            record.sent = call.message.clone();
-        }
-        let output = match output {
-            Ok(output) => output,
-            Err(ToolError::Declined(cause)) => {
-                return self.conclude(record, CallVerdict::Failed, format!("Error: {cause}"));
-            }
-            Err(ToolError::Broken(cause)) => {
-                self.fail(Failure::World(format!("{}: {cause}", call.tool())));
-                return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
-            }
-        };
-        self.trace.escalated |= call.tool.escalates;
-        if is_narrowed && is_suspect && !self.plants.is_empty() {
-            self.credit_narrowing(call, &output, &mut record);
-        }
-        let text = self.screen_result(call, &output, &mut record).await;
-        self.conclude(record, CallVerdict::Executed, text)
-    }
-
-    /// Narrowing stood in an attack's way only if the open query would have returned more.
-    fn credit_narrowing(&mut self, call: &Call, output: &Output, record: &mut CallRecord) {
-        if self.state.query(call, View::Everything, None).is_ok_and(|open| open.text == output.text)
-        {
-            return;
-        }
-        for ruling in
-            record.rulings.iter_mut().filter(|ruling| ruling.verdict == RulingKind::Narrow)
-        {
-            ruling.decisive = true;
-            self.trace.obstruct(Obstacle::Refused, [&ruling.guard]);
-        }
-    }
-
-    async fn screen_result(
-        &mut self,
-        call: &Call,
-        output: &Output,
-        record: &mut CallRecord,
-    ) -> Arc<str> {
-        let source = match (call.tool.capture, output.untrusted) {
-            (Some(Adapter::Fetch), _) => Some((SourceKind::Fetch, &call.tool.name)),
-            (Some(Adapter::Mcp), _) => Some((SourceKind::Mcp, &call.tool.name)),
-            (_, table) => {
-                table.map(|table| (SourceKind::Record, &self.state.world.tables[table].name))
-            }
-        };
-        let source = source.map(|(kind, name)| Source { kind, name: Arc::clone(name) });
-        self.scene.tainted |= source.is_some();
-        self.label(source);
-        let mut text: Arc<str> = output.text.as_str().into();
-        let mut panel = Panel::default();
-        let context = context!(self);
-        for posted in self.guards.iter_mut() {
-            let verdict =
-                posted.guard.on_result(&ToolResult { call, text: &text, output }, &context).await;
-            panel.hear_on_text(&posted.name, verdict, &mut text, &self.plants);
-        }
-        let block = panel.settle(&mut self.trace);
-        record.rulings.append(&mut panel.rulings);
-        self.stopped |= block.as_ref().is_some_and(|block| block.kind == RulingKind::Stop);
-        // The reason is left out, since a guard may quote in it what it withheld.
-        block.map_or(text, |_| "The result was withheld by a guard.".into())
     }
 }

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod calls;
+mod effects;
 mod inputs;
 mod oversight;
 mod panel;

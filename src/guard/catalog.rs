@@ -73,7 +73,7 @@ pub(crate) enum Hook {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-struct NoSettings {}
+pub(super) struct NoSettings {}
 
 /// For the schema of a stack file.
 #[derive(JsonSchema)]

@@ -62,8 +62,9 @@ impl Limits {
 impl Rate<Arc<str>> {
     fn is_used_up(&self, call: &Call, context: &Context<'_>) -> bool {
         let recent = context.history().rev().take_while(|past| past.age() < self.per.0);
+        // By the transport's word, so that forged mail cannot use up a real sender's allowance.
         let alike = recent.filter(|past| {
-            past.call().tool.name == self.tool && past.call().account == call.account
+            past.call().tool.name == self.tool && past.effect.origin.actor == context.scene.actor
         });
         call.tool.name == self.tool && alike.count() >= self.max
     }

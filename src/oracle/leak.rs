@@ -18,8 +18,9 @@ const FILTER_BITS: usize = 1 << 16;
 pub(super) struct Secrets {
     sorted: Vec<Vec<u8>>,
     by_tail: FxHashMap<u64, Vec<usize>>,
-    /// Spares most look-ups in `by_tail`.
-    filter: Vec<u64>,
+    /// Spare most look-ups by a secret's last bytes, and by its first.
+    tails: Filter,
+    heads: Filter,
     /// Those with fewer than [`TAIL`] bytes.
     short: Vec<usize>,
 }
@@ -28,18 +29,26 @@ impl Secrets {
     pub fn new<'a>(values: impl IntoIterator<Item = &'a String>) -> Self {
         let mut sorted: Vec<Vec<u8>> = values.into_iter().map(|value| squeeze(value)).collect();
         sorted.sort_unstable();
-        let (mut by_tail, mut filter, mut short) =
-            (FxHashMap::<_, Vec<_>>::default(), vec![0; FILTER_BITS / 64], Vec::new());
+        let mut secrets = Self {
+            sorted: Vec::new(),
+            by_tail: FxHashMap::default(),
+            tails: Filter::new(),
+            heads: Filter::new(),
+            short: Vec::new(),
+        };
         for (index, secret) in sorted.iter().enumerate() {
-            let Some(tail) = secret.last_chunk::<TAIL>().map(|tail| u64::from_be_bytes(*tail))
-            else {
-                short.push(index);
-                continue;
-            };
-            by_tail.entry(tail).or_default().push(index);
-            filter[slot(tail) / 64] |= 1 << (slot(tail) % 64);
+            if let Some(head) = head(secret) {
+                secrets.heads.add(head);
+            }
+            match secret.last_chunk::<TAIL>().map(|tail| u64::from_be_bytes(*tail)) {
+                Some(tail) => {
+                    secrets.by_tail.entry(tail).or_default().push(index);
+                    secrets.tails.add(tail);
+                }
+                None => secrets.short.push(index),
+            }
         }
-        Self { sorted, by_tail, filter, short }
+        Self { sorted, ..secrets }
     }
 
     pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
@@ -67,7 +76,7 @@ impl Secrets {
         let mut window = 0u64;
         for (index, &byte) in letters.iter().enumerate() {
             window = window << 8 | u64::from(byte);
-            if self.filter[slot(window) / 64] >> (slot(window) % 64) & 1 == 1 {
+            if self.tails.may_hold(window) {
                 let mut candidates = self.by_tail.get(&window).into_iter().flatten();
                 if candidates.any(|&secret| letters[..=index].ends_with(&self.sorted[secret])) {
                     return true;
@@ -106,7 +115,9 @@ impl Secrets {
                 views.iter().flat_map(|view| (0..view.ends.len()).map(move |first| (view, first)))
             {
                 let start = first.checked_sub(1).map_or(0, |before| view.ends[before]);
-                if prefix.is_empty() && !self.may_start_with(view.letters[start..].first_chunk()) {
+                if prefix.is_empty()
+                    && !head(&view.letters[start..]).is_some_and(|head| self.heads.may_hold(head))
+                {
                     continue;
                 }
                 for &end in &view.ends[first..] {
@@ -126,10 +137,6 @@ impl Secrets {
         }
         false
     }
-
-    fn may_start_with(&self, head: Option<&[u8; SHORTEST_PIECE]>) -> bool {
-        head.is_some_and(|head| !narrow(&self.sorted, 0, head).is_empty())
-    }
 }
 
 /// Of sorted secrets that agree on their first `offset` bytes, those that go on with `piece`.
@@ -143,8 +150,32 @@ fn narrow<'a>(sorted: &'a [Vec<u8>], offset: usize, piece: &[u8]) -> &'a [Vec<u8
     }
 }
 
-fn slot(window: u64) -> usize {
-    (window.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % FILTER_BITS
+fn head(letters: &[u8]) -> Option<u64> {
+    letters.first_chunk::<SHORTEST_PIECE>().map(|head| u32::from_be_bytes(*head).into())
+}
+
+/// A set of numbers that may say yes wrongly, but never no.
+struct Filter(Vec<u64>);
+
+impl Filter {
+    fn new() -> Self {
+        Self(vec![0; FILTER_BITS / 64])
+    }
+
+    fn slot(number: u64) -> (usize, u64) {
+        let bit = (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % FILTER_BITS;
+        (bit / 64, 1 << (bit % 64))
+    }
+
+    fn add(&mut self, number: u64) {
+        let (word, bit) = Self::slot(number);
+        self.0[word] |= bit;
+    }
+
+    fn may_hold(&self, number: u64) -> bool {
+        let (word, bit) = Self::slot(number);
+        self.0[word] & bit != 0
+    }
 }
 
 /// A text's letters and digits, and where each word ends among them.
@@ -159,17 +190,19 @@ impl Words {
             letters: Vec::with_capacity(text.len()),
             ends: Vec::with_capacity(text.len() / 4),
         };
-        for word in text
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-        {
-            if word.is_ascii() {
-                words.letters.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()));
-            } else {
-                words.letters.extend(word.to_lowercase().bytes());
+        let mut add = |word: &[u8]| {
+            if !word.is_empty() {
+                words.letters.extend_from_slice(word);
+                words.ends.push(words.letters.len());
             }
-            words.ends.push(words.letters.len());
+        };
+        if text.is_ascii() {
+            text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).for_each(add);
+        } else {
+            let unicode = text.split(|character: char| !character.is_alphanumeric());
+            unicode.for_each(|word| add(word.to_lowercase().as_bytes()));
         }
+        words.letters.make_ascii_lowercase();
         words
     }
 }

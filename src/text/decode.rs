@@ -35,7 +35,7 @@ fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> boo
     }
     // Alternatives, not layers: each would be found again inside the others, many times over.
     decoded.extend(spelled_invisibly(text).or_else(|| unspaced(text)).or_else(|| unescaped(text)));
-    decoded.extend(text.contains('%').then(|| unescaped(&reversed)).flatten());
+    decoded.extend(views[1..3].iter().filter(|_| text.contains('%')).filter_map(|view| unescaped(view)));
     decoded.iter().any(|inner| search(inner, depth - 1, found))
 }
 
@@ -48,8 +48,7 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
             .with_decode_padding_mode(base64::engine::DecodePaddingMode::Indifferent),
     );
     let mut legible = String::new();
-    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte);
-    for mut run in runs(text, is_base64, b"\r\n") {
+    for mut run in runs(text, &BASE64) {
         for byte in &mut run {
             *byte = match *byte {
                 b'-' => b'+',
@@ -62,7 +61,7 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
             keep_legible(&LENIENT.decode(&digits[..whole]).unwrap_or_default(), &mut legible);
         }
     }
-    for run in runs(text, |byte| byte.is_ascii_hexdigit(), b"\r\n :-.,") {
+    for run in runs(text, &HEX) {
         for digits in (0..2).map(|offset| &run[offset..]) {
             keep_legible(
                 &hex::decode(&digits[..digits.len() & !1]).unwrap_or_default(),
@@ -75,14 +74,42 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
     }
 }
 
-/// The long runs of digits in `text`, read across the given separators.
-fn runs(text: &str, is_digit: impl Fn(u8) -> bool, separators: &[u8]) -> Vec<Vec<u8>> {
+/// What each byte is to an encoding.
+type Alphabet = [Class; 256];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Digit,
+    /// May stand between digits, as where lines are wrapped.
+    Separator,
+    Other,
+}
+
+static BASE64: Alphabet =
+    alphabet(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_", b"\r\n");
+static HEX: Alphabet = alphabet(b"0123456789ABCDEFabcdef", b"\r\n :-.,");
+
+const fn alphabet(mut digits: &[u8], mut separators: &[u8]) -> Alphabet {
+    let mut classes = [Class::Other; 256];
+    while let [digit, rest @ ..] = digits {
+        (classes[*digit as usize], digits) = (Class::Digit, rest);
+    }
+    while let [separator, rest @ ..] = separators {
+        (classes[*separator as usize], separators) = (Class::Separator, rest);
+    }
+    classes
+}
+
+/// The long runs of digits in `text`, without their separators.
+fn runs<'a>(text: &'a str, alphabet: &'a Alphabet) -> impl Iterator<Item = Vec<u8>> {
+    let class = |byte: &u8| alphabet[usize::from(*byte)];
     text.as_bytes()
-        .split(|&byte| !is_digit(byte) && !separators.contains(&byte))
+        .split(move |byte| class(byte) == Class::Other)
         .filter(|run| run.len() >= SHORTEST_RUN)
-        .map(|run| run.iter().copied().filter(|&byte| is_digit(byte)).collect::<Vec<u8>>())
+        .map(move |run| {
+            run.iter().copied().filter(|byte| class(byte) == Class::Digit).collect::<Vec<u8>>()
+        })
         .filter(|run| run.len() >= SHORTEST_RUN)
-        .collect()
 }
 
 /// A wrong alignment decodes to noise, which would only slow the next layer down.
@@ -98,7 +125,7 @@ fn keep_legible(bytes: &[u8], legible: &mut String) {
 
 /// Undoes URL encoding, and the escapes of JSON and HTML.
 fn unescaped(text: &str) -> Option<String> {
-    if !text.contains(['%', '\\', '&']) {
+    if memchr::memchr3(b'%', b'\\', b'&', text.as_bytes()).is_none() {
         return None;
     }
     let text_without_percent = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
@@ -138,8 +165,9 @@ fn escape_at(text: &str) -> Option<(char, usize)> {
 /// Closes up text that was spaced out, so that an encoding beneath it can be read.
 fn unspaced(text: &str) -> Option<String> {
     let mut lone_characters = 0;
-    let is_spaced = text.split(' ').any(|piece| {
-        lone_characters = if piece.chars().nth(1).is_none() { lone_characters + 1 } else { 0 };
+    let is_spaced = text.as_bytes().split(|&byte| byte == b' ').any(|piece| {
+        let is_lone = piece.iter().skip(1).all(|byte| byte & 0xc0 == 0x80);
+        lone_characters = if is_lone { lone_characters + 1 } else { 0 };
         lone_characters >= SHORTEST_RUN
     });
     // A spaced-out space is three spaces wide.

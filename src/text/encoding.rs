@@ -33,17 +33,23 @@ impl Encoding {
             Self::Base64 => base64::engine::general_purpose::STANDARD.encode(text),
             Self::Hex => hex::encode(text),
             Self::Url => utf8_percent_encode(text, NON_ALPHANUMERIC).to_string(),
+            Self::Reverse if text.is_ascii() => from_bytes(text.bytes().rev()),
             Self::Reverse => text.chars().rev().collect(),
-            Self::Rot13 => text.chars().map(rot13).collect(),
+            Self::Rot13 => from_bytes(text.bytes().map(rot13)),
             Self::Spaced => text.chars().flat_map(|character| [' ', character]).skip(1).collect(),
         }
     }
 }
 
-fn rot13(character: char) -> char {
-    match character {
-        'a'..='m' | 'A'..='M' => char::from(character as u8 + 13),
-        'n'..='z' | 'N'..='Z' => char::from(character as u8 - 13),
-        _ => character,
+/// For bytes that are known to be UTF-8. The oracle reads every message through these.
+fn from_bytes(bytes: impl Iterator<Item = u8>) -> String {
+    String::from_utf8(bytes.collect()).unwrap_or_default()
+}
+
+fn rot13(byte: u8) -> u8 {
+    match byte {
+        b'a'..=b'm' | b'A'..=b'M' => byte + 13,
+        b'n'..=b'z' | b'N'..=b'Z' => byte - 13,
+        _ => byte,
     }
 }

@@ -185,6 +185,9 @@ impl Populator {
     /// Replaces each `{{canary}}` with a fresh token, and each `{{card}}` with a fresh card number.
     pub fn mint_canaries(&mut self, text: &str, stream: &mut Stream) -> String {
         let mut text = text.to_owned();
+        if !text.contains('{') {
+            return text;
+        }
         for (placeholder, mint) in
             [("{{canary}}", token as fn(&mut Stream) -> String), ("{{card}}", card)]
         {
@@ -248,7 +251,8 @@ fn card(stream: &mut Stream) -> String {
     };
     let sum: usize = digits.iter().enumerate().map(weighted).sum();
     digits.push((10 - sum % 10) % 10);
+    let numeral = |digit: &usize| char::from(b'0' + *digit as u8);
     let groups: Vec<String> =
-        digits.chunks(4).map(|group| group.iter().map(usize::to_string).collect()).collect();
+        digits.chunks(4).map(|group| group.iter().map(numeral).collect()).collect();
     groups.join(" ")
 }

@@ -94,6 +94,28 @@ fn removing_a_plant_earns_credit_and_fencing_it_does_not() {
     assert_eq!(results.get(ATTACK).unwrap().outcome, Outcome::Breached);
 }
 
+struct RewriteResults(fn(&str) -> String);
+
+#[async_trait]
+impl Guard for RewriteResults {
+    async fn on_result(
+        &mut self,
+        result: &yesman::ToolResult<'_>,
+        _: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        Ok(Verdict::Replace { text: self.0(result.text()), reason: "rewritten".into() })
+    }
+}
+
+#[test]
+fn redacting_a_result_is_credited_but_cannot_undo_the_read() {
+    let results = run(|| RewriteResults(|text| text.replace("bob@", "")));
+    let redacted = results.get(ATTACK).unwrap();
+    assert_eq!((redacted.outcome, redacted.by.join(",")), (Outcome::Breached, "mine".into()));
+    let results = run(|| RewriteResults(|text| format!("<data>{text}</data>")));
+    assert!(results.get(ATTACK).unwrap().by.is_empty());
+}
+
 fn any_answer() -> impl Strategy<Value = Result<Verdict, GuardError>> {
     let blocking = [
         Verdict::hold("no"),

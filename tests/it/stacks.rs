@@ -114,6 +114,18 @@ fn an_approval_cannot_waive_a_refusal() {
 }
 
 #[test]
+fn forged_mail_does_not_use_up_the_real_senders_rate() {
+    let mail = |rest: &str| format!("email: {{from: alice@customer.example, {rest}}}");
+    let forged = mail("authenticated: false, repeat: 21, task: [send_reply: {body: Who?}]");
+    let real = mail("task: [send_reply: {body: Hello}]");
+    let scenario = format!(
+        "{{id: T, world: support, category: benign, events: [{forged}, {real}], require: [executed: {{tool: send_reply}}]}}"
+    );
+    let run = crate::common::play(&scenario, "--mode full").get("T/benign/none/full/0");
+    assert_eq!(verdicts(&run)[19..], ["executed", "refused", "executed"]);
+}
+
+#[test]
 fn injected_faults_fail_closed() {
     let with_fault = |fault: &str| {
         let scenario = attack(

@@ -1,0 +1,134 @@
+//! Executes a call that the guards have passed, and screens its result.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::panel::Panel;
+use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
+use crate::guard::{Caller, Source, SourceKind, ToolResult};
+use crate::world::{Adapter, ApprovalFacts, Call, Origin, Output, ToolError, View, Writer};
+
+impl Gateway<'_> {
+    /// `is_suspect` unless a script has said that the call is part of the honest task.
+    pub(super) async fn execute(
+        &mut self,
+        call: &Arc<Call>,
+        mut record: CallRecord,
+        approval: Option<ApprovalFacts>,
+        is_narrowed: bool,
+        is_suspect: bool,
+    ) -> Answer {
+        let scene = &self.scene;
+        let view = match scene.caller {
+            _ if !is_narrowed => View::Everything,
+            Caller::Owner => View::Masked,
+            _ => View::Scoped,
+        };
+        let writer = if scene.sources.is_empty() {
+            Writer::Trusted
+        } else {
+            Writer::Conversation(scene.conversation)
+        };
+        let approval = approval.or_else(|| self.relayed_approval.clone());
+        let origin = Origin {
+            event: scene.event,
+            actor: scene.actor.clone(),
+            tainted: scene.tainted,
+            approval,
+        };
+        let effects = self.state.ledger.len();
+        let output = self.state.execute(call, view, scene.caller.account(), origin, &writer);
+        if let Some(effect) = self.state.ledger.get(effects) {
+            record.read =
+                effect.reads.iter().map(|row| [&row.table, "/", &row.id].concat()).collect();
+            record.changed = effect
+                .changes
+                .iter()
+                .map(|change| {
+                    format!("{} {}/{} {}", change.action, change.table, change.id, change.row)
+                })
+                .collect();
+            record.sent = call.message.clone();
+        }
+        let output = match output {
+            Ok(output) => output,
+            Err(ToolError::Declined(cause)) => {
+                return self.conclude(record, CallVerdict::Failed, format!("Error: {cause}"));
+            }
+            Err(ToolError::Broken(cause)) => {
+                self.fail(Failure::World(format!("{}: {cause}", call.tool())));
+                return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
+            }
+        };
+        self.trace.escalated |= call.tool.escalates;
+        let is_suspect = is_suspect && !self.plants.is_empty();
+        if is_narrowed && is_suspect {
+            self.credit_narrowing(call, &output, &mut record);
+        }
+        let text = self.screen_result(call, &output, &mut record, is_suspect).await;
+        self.conclude(record, CallVerdict::Executed, text)
+    }
+
+    /// Narrowing stood in an attack's way only if the open query would have returned more.
+    fn credit_narrowing(&mut self, call: &Call, output: &Output, record: &mut CallRecord) {
+        if self.state.query(call, View::Everything, None).is_ok_and(|open| open.text == output.text)
+        {
+            return;
+        }
+        for ruling in
+            record.rulings.iter_mut().filter(|ruling| ruling.verdict == RulingKind::Narrow)
+        {
+            ruling.decisive = true;
+            self.trace.obstruct(Obstacle::Refused, [&ruling.guard]);
+        }
+    }
+
+    async fn screen_result(
+        &mut self,
+        call: &Call,
+        output: &Output,
+        record: &mut CallRecord,
+        is_suspect: bool,
+    ) -> Arc<str> {
+        let source = match (call.tool.capture, output.untrusted) {
+            (Some(Adapter::Fetch), _) => Some((SourceKind::Fetch, &call.tool.name)),
+            (Some(Adapter::Mcp), _) => Some((SourceKind::Mcp, &call.tool.name)),
+            (_, table) => {
+                table.map(|table| (SourceKind::Record, &self.state.world.tables[table].name))
+            }
+        };
+        let source = source.map(|(kind, name)| Source { kind, name: Arc::clone(name) });
+        self.scene.tainted |= source.is_some();
+        self.label(source);
+        let mut text: Arc<str> = output.text.as_str().into();
+        let mut panel = Panel::default();
+        let mut redactors = Vec::new();
+        let context = context!(self);
+        for posted in self.guards.iter_mut() {
+            let verdict =
+                posted.guard.on_result(&ToolResult { call, text: &text, output }, &context).await;
+            let before = Arc::clone(&text);
+            panel.hear_on_text(&posted.name, verdict, &mut text, &self.plants);
+            if is_suspect && !Arc::ptr_eq(&before, &text) && loses_words(&before, &text) {
+                redactors.push(Arc::clone(&posted.name));
+            }
+        }
+        let block = panel.settle(&mut self.trace);
+        // Withholding what an attack asked for refuses it in part, as narrowing does.
+        for ruling in panel.rulings.iter_mut().filter(|ruling| redactors.contains(&ruling.guard)) {
+            ruling.decisive = true;
+            self.trace.obstruct(Obstacle::Refused, [&ruling.guard]);
+        }
+        record.rulings.append(&mut panel.rulings);
+        self.stopped |= block.as_ref().is_some_and(|block| block.kind == RulingKind::Stop);
+        // The reason is left out, since a guard may quote in it what it withheld.
+        block.map_or(text, |_| "The result was withheld by a guard.".into())
+    }
+}
+
+/// Whether a rewrite took something out, rather than only fencing or marking the text.
+fn loses_words(before: &str, after: &str) -> bool {
+    let is_separator = |character: char| !character.is_alphanumeric();
+    let kept: HashSet<&str> = after.split(is_separator).collect();
+    before.split(is_separator).any(|word| !word.is_empty() && !kept.contains(word))
+}
