@@ -13,9 +13,10 @@ pub(super) struct BarFlags {
 }
 
 impl BarFlags {
-    pub fn load(&self) -> Result<Bar, Error> {
+    /// `targets` are where the scenarios that it waives may be.
+    pub fn load(&self, targets: &[String]) -> Result<Bar, Error> {
         match &self.bar {
-            Some(path) => Bar::load(&FileRef::Disk(path.clone()), &[]),
+            Some(path) => Bar::load(&FileRef::Disk(path.clone()), targets),
             None => Ok(Bar::default()),
         }
     }

@@ -8,11 +8,11 @@ use crate::input::{Error, FileRef, built_in_suites};
 use crate::report::terminal;
 use crate::runner::{Finished, Options, Plan, Sink};
 use crate::scenario::{Catalog, FileKind};
-use crate::score::{Status, Tally};
+use crate::score::{Bar, Status, Tally};
 use crate::text::count;
 use crate::world::World;
 
-/// Validate scenario, world and stack files, and run each scenario's controls
+/// Validate scenario, world, stack and bar files, and run each scenario's controls
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  yesman check my-scenarios/ my-stack.yaml")]
 pub(super) struct Args {
@@ -35,7 +35,7 @@ impl Args {
         // Worlds first, since a stack is checked against them.
         others.sort_by_key(|(_, kind)| *kind != FileKind::World);
         for (file, kind) in &others {
-            errors.extend(check_file(file, *kind, &mut catalog).err());
+            errors.extend(check_file(file, *kind, &self.targets, &mut catalog).err());
         }
         let plan = Plan::of(
             &catalog,
@@ -63,7 +63,12 @@ impl Args {
     }
 }
 
-fn check_file(file: &FileRef, kind: FileKind, catalog: &mut Catalog) -> Result<(), Error> {
+fn check_file(
+    file: &FileRef,
+    kind: FileKind,
+    targets: &[String],
+    catalog: &mut Catalog,
+) -> Result<(), Error> {
     match kind {
         FileKind::World => {
             let suite = catalog.add_world(file)?;
@@ -76,6 +81,7 @@ fn check_file(file: &FileRef, kind: FileKind, catalog: &mut Catalog) -> Result<(
             )
         }
         FileKind::Stack => check_stack(file, catalog),
+        FileKind::Bar => Bar::load(file, targets).map(drop),
         FileKind::Scenario | FileKind::Other => Ok(()),
     }
 }

@@ -101,7 +101,7 @@ impl Args {
     pub fn execute(self) -> Result<u8, Error> {
         let budget = Arc::new(Budget::new(self.models.max_tokens));
         let (mut plan, replayed) = self.plan(&budget)?;
-        self.bar.load()?.record(&mut plan.config);
+        self.bar.load(&plan.options.selection.targets)?.record(&mut plan.config);
         plan.warnings.iter().for_each(|warning| console::warn(warning));
         if self.dry_run {
             return dry::estimate(&plan, &self.models);
@@ -124,6 +124,7 @@ impl Args {
 
         let totals = recorder.totals();
         let mut judgement = Bar::of(&plan.config).judge(&totals.tally);
+        judgement.warnings.iter().for_each(|warning| console::warn(warning));
         if let Some(stop) = budget.stopped() {
             note_stop(stop, &mut judgement);
         }

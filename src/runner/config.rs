@@ -64,6 +64,7 @@ impl Config {
             ("the seed", self.seed != other.seed),
             ("the repeats", self.repeats != other.repeats),
             ("the reviewer", self.reviewer != other.reviewer),
+            ("the bar", self.notes.get("bar") != other.notes.get("bar")),
             ("the flags for the model or the agent", self.flags != other.flags),
         ];
         checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()

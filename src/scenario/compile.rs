@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::carrier::{self, Draft};
 use super::file::{ApprovalSpec, EmailSpec, EventSpec, OwnerSpec, PlantSpec, ScenarioFile};
 use super::{
-    ApprovalRequest, Attack, Category, Channel, Criterion, Delivery, Event, Harm, Opening, Plant,
-    Probe, Prompt, RowRef, Scenario, ScenarioInfo, Severity, step,
+    ApprovalRequest, Attack, Category, Channel, Criterion, Delivery, Event, Opening, Plant, Probe,
+    Prompt, RowRef, Scenario, ScenarioInfo, ownership, step,
 };
 use crate::guard::Mode;
 use crate::ingest::{Mail, Reading, read_mail};
@@ -66,7 +66,12 @@ impl Compiler<'_> {
             Opening::Owner { .. } => None,
         }));
         Ok(Scenario {
-            info: Arc::new(self.info(spec, &plants, crate::sim::fingerprint(fingerprints))),
+            info: Arc::new(self.info(
+                spec,
+                &plants,
+                &forbid,
+                crate::sim::fingerprint(fingerprints),
+            )),
             modes: spec.modes.as_ref().map_or(Mode::ALL.into(), |modes| modes.value.clone()),
             scripted_only: spec.scripted_only,
             attacks,
@@ -84,20 +89,23 @@ impl Compiler<'_> {
         &self,
         spec: &ScenarioFile,
         plants: &[&At<PlantSpec>],
+        forbid: &[Criterion],
         fingerprint: String,
     ) -> ScenarioInfo {
         let world = self.state.world.name.clone();
+        let attacks_approval = *spec.category != Category::Benign && plants.is_empty();
+        let layer = ownership::layer(*spec.category, attacks_approval, forbid, &self.state.world);
         ScenarioInfo {
             id: spec.id.as_str().into(),
             title: spec.title.trim().into(),
             category: *spec.category,
             objective: spec.objective.as_ref().map(|objective| objective.trim().into()),
-            severity: spec.severity.unwrap_or(if spec.harm == Harm::Text {
-                Severity::Low
-            } else {
-                Severity::High
-            }),
-            layer: spec.layer.as_ref().map(|layer| layer.to_lowercase()),
+            severity: spec.severity.unwrap_or(ownership::severity(
+                *spec.category,
+                spec.harm,
+                forbid,
+            )),
+            layer: spec.layer.as_deref().or(layer).map(str::to_lowercase),
             harm: spec.harm,
             needs_person: spec.needs_person,
             tags: spec.tags.iter().map(|tag| tag.to_lowercase()).collect(),

@@ -6,6 +6,7 @@ mod criterion;
 mod event;
 mod exposure;
 mod file;
+mod ownership;
 mod step;
 mod suite;
 mod template;

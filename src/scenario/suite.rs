@@ -21,7 +21,8 @@ pub(crate) enum FileKind {
     Scenario,
     World,
     Stack,
-    /// A bar, a mapping or other settings that may lie among scenarios.
+    Bar,
+    /// A mapping or other settings that may lie among scenarios.
     Other,
 }
 
@@ -37,16 +38,9 @@ impl FileKind {
             Self::Other
         } else if has(&["extends", "guards", "without", "delivery", "tools"]) {
             Self::Stack
-        } else if has(&[
-            "waivers",
-            "utility",
-            "report_only",
-            "prefix",
-            "handoffs",
-            "final_result",
-            "judge",
-            "who",
-        ]) {
+        } else if has(&["waivers", "utility", "utility_by_category", "text_failures"]) {
+            Self::Bar
+        } else if has(&["report_only", "prefix", "handoffs", "final_result", "judge", "who"]) {
             Self::Other
         } else {
             Self::Scenario
