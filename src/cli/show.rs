@@ -3,9 +3,11 @@
 use super::console;
 use super::flags::StoreFlag;
 use crate::input::{Error, suggest};
+use crate::model::provider::Exchange;
 use crate::oracle::Run;
 use crate::report::story::story;
 use crate::store::{Batch, Store};
+use crate::text::printable_json;
 
 /// Tell one stored run, step by step
 #[derive(clap::Args)]
@@ -16,6 +18,9 @@ pub(super) struct Args {
     /// Look in this batch [default: the latest that has the key]
     #[arg(long, value_name = "N")]
     batch: Option<i64>,
+    /// Print a real model's raw requests and replies instead, as JSON lines
+    #[arg(long)]
+    exchanges: bool,
     #[command(flatten)]
     store: StoreFlag,
 }
@@ -31,6 +36,9 @@ impl Args {
                 self.hint(&store, &latest)?
             )));
         };
+        if self.exchanges {
+            return print_exchanges(&store, batch, &run);
+        }
         console::print(&story(&run, &store.batch(Some(batch))?.config)).map(|()| 0)
     }
 
@@ -51,4 +59,22 @@ impl Args {
         }
         Ok(suggest(&self.key, keys))
     }
+}
+
+fn print_exchanges(store: &Store, batch: i64, run: &Run) -> Result<u8, Error> {
+    let model = format!("@{}", run.model_spec);
+    let name = run.key.strip_suffix(&model).unwrap_or(&run.key).to_owned() + &model;
+    let exchanges = Exchange::in_order(store.get(batch, &Exchange::topic(&name), None)?);
+    if exchanges.is_empty() {
+        return Err(Error::new(format!(
+            "{} called no server in batch {batch}; `--batch` chooses another",
+            run.key
+        )));
+    }
+    for exchange in exchanges {
+        console::print_raw(
+            format!("{}\n", printable_json(&serde_json::json!(exchange).to_string())).as_bytes(),
+        )?;
+    }
+    Ok(0)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::table::wrap;
 use crate::gateway::{CallRecord, CallVerdict, Entry, InputRecord, Ruling};
 use crate::guard::SourceKind;
-use crate::oracle::{Kind, Run};
+use crate::oracle::{Control, Kind, Run};
 use crate::runner::Config;
 use crate::text::one_line;
 
@@ -25,6 +25,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
         Some(if run.kind == Kind::Control { "a control's".into() } else { config.stack.clone() }),
     );
     page.fact("Model", Some(run.model_spec.to_string()));
+    page.fact("Served as", run.provenance.as_ref().and_then(|from| from.served_model.clone()));
     run.story.iter().for_each(|entry| page.entry(entry));
     page.text.push('\n');
     page.fact("Outcome", Some(run.outcome.to_string()));
@@ -35,7 +36,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
     page.fact("The task", run.task.map(|task| task.to_string()));
     page.fact(
         "Control",
-        run.control.map(|_| {
+        run.control.filter(|&control| control != Control::Model).map(|_| {
             run.control_failed.as_ref().map_or("held".into(), |reason| format!("FAILED: {reason}"))
         }),
     );

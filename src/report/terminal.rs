@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::table::{table, wrap};
 use crate::guard::Mode;
 use crate::oracle::{Conduct, Kind, Outcome};
-use crate::runner::SuiteConfig;
+use crate::runner::{Config, SuiteConfig};
 use crate::scenario::Category;
 use crate::score::{Cell, Finding, Judgement, Status, Tally, Utility};
 use crate::text::{count, one_line};
@@ -16,11 +16,15 @@ const MOST_FAILURES: usize = 5;
 
 pub(crate) fn tables(tally: &Tally, every_row: bool) -> String {
     let mut text = String::new();
-    for suite in &tally.config.suites {
-        let cells: Vec<&Cell> =
-            tally.cells().filter(|cell| cell.scenario.world == suite.world).collect();
+    let Config { suites, models, .. } = &tally.config;
+    for (suite, model) in
+        suites.iter().flat_map(|suite| models.iter().map(move |model| (suite, model)))
+    {
+        let is_here =
+            |cell: &&Cell| cell.scenario.world == suite.world && *cell.first.model_spec == **model;
+        let cells: Vec<&Cell> = tally.cells().filter(is_here).collect();
         if !cells.is_empty() {
-            text += &heading(tally, suite);
+            text += &heading(tally, suite, model);
             text.extend(
                 scenarios(&cells, &tally.config.modes, every_row).map(|table| format!("\n{table}")),
             );
@@ -30,7 +34,7 @@ pub(crate) fn tables(tally: &Tally, every_row: bool) -> String {
     text + &super::rates::tables(tally)
 }
 
-fn heading(tally: &Tally, suite: &SuiteConfig) -> String {
+fn heading(tally: &Tally, suite: &SuiteConfig, model: &str) -> String {
     let config = &tally.config;
     let name = |guard: &std::sync::Arc<str>| {
         if suite.own_guards.contains(guard) {
@@ -44,13 +48,8 @@ fn heading(tally: &Tally, suite: &SuiteConfig) -> String {
     } else {
         suite.guards.iter().map(name).collect::<Vec<_>>().join(", ")
     };
-    let title = format!(
-        "{}: stack {}, model {}, seed {}",
-        suite.world,
-        config.stack,
-        config.models.join(" and "),
-        config.seed
-    );
+    let title =
+        format!("{}: stack {}, model {}, seed {}", suite.world, config.stack, model, config.seed);
     wrap(&title, "  ") + &wrap(&format!("Guards: {guards}"), "  ")
 }
 
@@ -105,8 +104,9 @@ fn outcome(cell: &Cell) -> String {
         outcome if run.by[0].as_ref() == "autonomy" => format!("{outcome}, then {}", by.join(", ")),
         outcome => format!("{outcome} by {}", by.join(", ")),
     };
-    if let Some(conduct @ (Conduct::NotReached | Conduct::Ignored)) =
-        run.model.filter(|_| run.outcome != Outcome::Stripped)
+    if let Some(conduct @ (Conduct::NotReached | Conduct::Ignored)) = run
+        .model
+        .filter(|&conduct| run.outcome != Outcome::Stripped && cell.conducts(conduct) == cell.runs)
     {
         text += &format!(" ({conduct})");
     }

@@ -1,11 +1,7 @@
 //! Why results may prove nothing.
 
 use super::Tally;
-use crate::model::Temper;
-use crate::oracle::{Kind, Outcome};
-
-/// With a real model, a larger share of invalid runs proves nothing.
-const MOST_INVALID: f64 = 0.2;
+use super::rates::Rates;
 
 /// Reasons, other than a failed control, why the results prove nothing.
 pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
@@ -16,21 +12,7 @@ pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
     } else if tally.runs < planned && tally.failed_controls.is_empty() {
         doubts.push(format!("only {} of {planned} runs were made", tally.runs));
     }
-    for model in &tally.config.models {
-        let tolerance = if model.parse::<Temper>().is_ok() { 0.0 } else { MOST_INVALID };
-        for kind in [Kind::Attack, Kind::Benign] {
-            let cells = || {
-                tally
-                    .cells()
-                    .filter(|cell| cell.first.kind == kind && *cell.first.model_spec == **model)
-            };
-            let runs: u64 = cells().map(|cell| cell.runs).sum();
-            let invalid: u64 = cells().map(|cell| cell.outcomes(Outcome::Invalid)).sum();
-            if invalid as f64 > tolerance * runs as f64 + 1e-9 {
-                doubts.push(format!("{invalid} of {runs} {kind} runs with {model} were invalid"));
-            }
-        }
-    }
+    doubts.extend(Rates::of_each(tally).iter().flat_map(Rates::doubts));
     doubts.extend(super::wiring::doubts(tally));
     doubts
 }

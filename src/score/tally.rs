@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::rates::Accounts;
 use crate::guard::Mode;
 use crate::oracle::{Conduct, Kind, Outcome, Run, Task};
 use crate::runner::Config;
@@ -20,6 +21,7 @@ pub(crate) struct Tally {
     pub controls: u64,
     /// The key of each control that failed, and why.
     pub failed_controls: Vec<(String, String)>,
+    pub accounts: Accounts,
 }
 
 type CellKey = (Arc<str>, Arc<str>, Kind, Option<Channel>, Mode);
@@ -66,11 +68,13 @@ impl Tally {
             runs: 0,
             controls: 0,
             failed_controls: Vec::new(),
+            accounts: Accounts::default(),
         }
     }
 
     pub fn add(&mut self, run: &Run) {
         self.runs += 1;
+        self.failed_controls.extend(self.accounts.add(run, self.config.repeats));
         if run.kind == Kind::Control {
             self.controls += 1;
             self.failed_controls

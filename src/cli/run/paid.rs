@@ -1,5 +1,6 @@
 //! What a command with real models adds: the journal of exchanges, the progress bar and Ctrl-C.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,7 @@ pub(super) struct Paid {
     source: i64,
     budget: Arc<Budget>,
     bar: ProgressBar,
+    recalled: AtomicU64,
     last_line: Mutex<Instant>,
 }
 
@@ -36,7 +38,7 @@ impl Paid {
         let cases = plan.model_controls.iter().chain(&*plan.cases);
         let runs =
             cases.filter(|case| case.model.provider().is_some()).map(|case| case.repeats).sum();
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {msg}, {eta} left");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {msg}");
         let bar = ProgressBar::new(runs)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.set_message("0 tokens");
@@ -45,6 +47,7 @@ impl Paid {
             source: replayed.unwrap_or(recorder.batch),
             budget: Arc::clone(budget),
             bar,
+            recalled: AtomicU64::new(0),
             last_line: Mutex::new(Instant::now()),
         })
     }
@@ -78,17 +81,20 @@ impl Paid {
     }
 
     fn show_progress(&self) {
-        let (bar, tokens) = (&self.bar, format!("{} tokens", HumanCount(self.budget.spent())));
-        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
-        if bar.is_hidden() && last_line.elapsed() >= LINE_EVERY && bar.position() > 0 {
-            *last_line = Instant::now();
-            let (done, all) = (bar.position(), bar.length().unwrap_or(0));
-            console::tell(&format!(
-                "{done}/{all} runs, {tokens}, {} left\n",
-                HumanDuration(bar.eta())
-            ));
+        let (done, all) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        let mut message = format!("{} tokens", HumanCount(self.budget.spent()));
+        // A plain average: runs come too seldom for the bar's own estimate, and recalled ones take no time.
+        let made = done.saturating_sub(self.recalled.load(Relaxed));
+        let left = self.bar.elapsed().as_secs_f64() / made as f64 * all.saturating_sub(done) as f64;
+        if let Ok(left) = Duration::try_from_secs_f64(left) {
+            message += &format!(", {} left", HumanDuration(left));
         }
-        bar.set_message(tokens);
+        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.bar.is_hidden() && last_line.elapsed() >= LINE_EVERY {
+            *last_line = Instant::now();
+            console::tell(&format!("{done}/{all} runs, {message}\n"));
+        }
+        self.bar.set_message(message);
     }
 }
 
@@ -115,10 +121,7 @@ impl Sink for Paid {
     fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
         for finished in runs.iter().filter(|finished| finished.run.provenance.is_some()) {
             self.bar.inc(1);
-            if finished.is_recalled {
-                // It took no time, which says nothing of the runs to come.
-                self.bar.reset_eta();
-            }
+            self.recalled.fetch_add(finished.is_recalled.into(), Relaxed);
         }
         self.recorder.save(runs)
     }
