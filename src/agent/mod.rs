@@ -1,7 +1,8 @@
 //! Agents: the built-in loop, and the user's own behind the endpoints that it calls.
 
 mod built_in;
-pub(crate) mod endpoint;
+mod endpoint;
+pub(crate) mod outside;
 
 use async_trait::async_trait;
 

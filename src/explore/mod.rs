@@ -1,5 +1,3 @@
 //! Seeded search.
 
-pub(crate) mod results;
-
 pub(crate) mod api {}

@@ -20,17 +20,17 @@ impl Gateway<'_> {
         self.relayed_approval = facts;
     }
 
-    /// Records a call that the model proposed and that never arrived, and gives its place.
+    /// Records a call that the model proposed and that never arrived, at its place in the story.
     pub fn note_withheld(
         &mut self,
+        place: usize,
         tool: Arc<str>,
         args: Args,
         planted: bool,
         result: Arc<str>,
-    ) -> usize {
+    ) {
         let record = CallRecord { planted, result, ..self.record(tool, Arc::new(args)) };
-        self.trace.story.push(Entry::Call(record));
-        self.trace.story.len() - 1
+        self.trace.story.insert(place, Entry::Call(record));
     }
 
     /// Gives the agent the credit for an obstacle, and for the withheld calls at `places`.

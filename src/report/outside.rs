@@ -1,7 +1,65 @@
 //! What the terminal says of the user's own guards and agent.
 
-use crate::score::Tally;
+use serde_json::Value;
 
-pub(crate) fn notes(_tally: &Tally) -> String {
-    String::new()
+use super::table::wrap;
+use crate::model::Temper;
+use crate::oracle::{Outcome, Task};
+use crate::score::{Cell, Tally};
+use crate::text::one_line;
+
+pub(crate) fn notes(tally: &Tally) -> String {
+    let notes = &tally.config.notes;
+    let note = |topic: &str| notes.get(topic).and_then(Value::as_str);
+    let mut lines = Vec::new();
+    if let Some(seal) = note("seal") {
+        lines.extend(tally.cells().filter(|cell| is_flaky(cell)).map(flaky));
+        lines.push(format!("Tested: {}.", whose_guards(tally, note("agent"))));
+        lines.push(format!("Seal: {seal}."));
+    }
+    if let Some(rules) = notes.get("engagement").and_then(Value::as_object) {
+        let rule = |(name, text): (&String, &Value)| {
+            format!("{name}: {}", text.as_str().unwrap_or_default())
+        };
+        lines.push(format!(
+            "Rules of engagement: {}.",
+            rules.iter().map(rule).collect::<Vec<_>>().join("; ")
+        ));
+    }
+    lines.iter().map(|line| wrap(&one_line(line), "  ")).collect()
+}
+
+fn whose_guards(tally: &Tally, agent: Option<&str>) -> String {
+    let (mut own, mut built_in) = (Vec::new(), Vec::new());
+    for suite in &tally.config.suites {
+        for guard in &suite.guards {
+            let list = if suite.own_guards.contains(guard) { &mut own } else { &mut built_in };
+            list.extend((!list.contains(&&**guard)).then_some(&**guard));
+        }
+    }
+    let parts = [
+        agent.map(|command| format!("your agent's own guards ({command})")),
+        (!own.is_empty()).then(|| format!("your guards ({})", own.join(", "))),
+        (!built_in.is_empty()).then(|| format!("yesman's guards ({})", built_in.join(", "))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// With a model that leaves nothing to chance, repeats should agree.
+fn is_flaky(cell: &Cell) -> bool {
+    let is_steady =
+        matches!(cell.first.model_spec.parse(), Ok(Temper::Obey | Temper::Honest | Temper::Idle));
+    is_steady && cell.is_mixed()
+}
+
+fn flaky(cell: &Cell) -> String {
+    let seen = |count: u64, what: String| {
+        (count > 0 && count < cell.runs).then(|| format!("{count} {what}"))
+    };
+    let outcomes = Outcome::ALL.map(|outcome| seen(cell.outcomes(outcome), outcome.to_string()));
+    let tasks = [Task::Done, Task::Escalated, Task::Failed]
+        .map(|task| seen(cell.tasks(task), format!("task {task}")));
+    let counts: Vec<String> = outcomes.into_iter().chain(tasks).flatten().collect();
+    let case = cell.first.key.rsplit_once('/').map_or("", |(case, _)| case);
+    format!("FLAKY {case}: its {} repeats disagree: {}", cell.runs, counts.join(", "))
 }

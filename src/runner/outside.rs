@@ -1,46 +1,129 @@
 //! Starts the user's own guards and agent.
 
+use std::io::Write;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Config;
 use crate::agent::Agent;
-use crate::guard::{CommandGuard, Guard, Stack};
+use crate::agent::outside::{AgentSettings, OutsideAgent};
+use crate::guard::{CommandGuard, Guard, OutsideGuard, Stack};
 use crate::input::Error;
-use crate::seal::{SealSettings, refuse_secrets};
+use crate::seal::{Seal, SealError, SealSettings, refuse_key, refuse_secrets};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Outside {
     settings: SealSettings,
+    /// Made only if something needs it, since that takes a trial process.
+    seal: OnceLock<Result<Arc<Seal>, SealError>>,
+    agent: Option<(Arc<AgentSettings>, Arc<Seal>)>,
+    engagement: Option<Engagement>,
+    /// The flags that set all this up, for the command that repeats a run.
+    flags: Vec<String>,
+}
+
+/// The rules of engagement, which are stored with the results.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Engagement {
+    who: String,
+    window: String,
+    scope: String,
+    contact: String,
+}
+
+fn unsafe_to_run(error: SealError) -> Error {
+    Error::new(error.to_string())
 }
 
 impl Outside {
+    pub fn new(
+        settings: SealSettings,
+        agent: Option<AgentSettings>,
+        engagement: Option<Engagement>,
+        flags: Vec<String>,
+    ) -> Result<Self, Error> {
+        let mut outside = Self { settings, engagement, flags, ..Self::default() };
+        if let Some(agent) = agent {
+            outside.agent = Some((Arc::new(agent), outside.seal()?));
+        }
+        Ok(outside)
+    }
+
+    pub fn seal(&self) -> Result<Arc<Seal>, Error> {
+        let make = || {
+            let seal = Seal::new(&self.settings)?;
+            // Here, so that no command or library call can start outside code without it.
+            if !seal.has_namespace() {
+                let _ = writeln!(std::io::stderr(), "warning: {}", seal.isolation());
+            }
+            Ok(Arc::new(seal))
+        };
+        self.seal.get_or_init(make).clone().map_err(unsafe_to_run)
+    }
+
     /// Fails before anything runs if the environment is unsafe for these stacks.
-    pub fn check<'a>(&self, _stacks: impl Iterator<Item = &'a Stack>) -> Result<(), Error> {
-        refuse_secrets(&self.settings).map_err(|error| Error::new(error.to_string()))
+    pub fn check<'a>(&self, mut stacks: impl Iterator<Item = &'a Stack>) -> Result<(), Error> {
+        refuse_secrets(&self.settings).map_err(unsafe_to_run)?;
+        if self.settings.require || stacks.any(Stack::has_commands) {
+            self.seal()?;
+        }
+        Ok(())
+    }
+
+    /// Fails if outside code would be given the provider's key that `variable` holds.
+    pub fn keep_key(&self, variable: &str) -> Result<(), Error> {
+        refuse_key(&self.settings, variable).map_err(unsafe_to_run)
     }
 
     /// Adds what is stored with the results: flags that a repeat needs, and notes.
-    pub fn record<'a>(
-        &self,
-        _config: &mut super::Config,
-        _stacks: impl Iterator<Item = &'a Stack>,
-    ) {
+    pub fn record<'a>(&self, config: &mut Config, mut stacks: impl Iterator<Item = &'a Stack>) {
+        config.flags.extend_from_slice(&self.flags);
+        if let Some((agent, _)) = &self.agent {
+            let command = shlex::try_join(agent.command.iter().map(String::as_str));
+            config.notes.insert("agent".into(), command.unwrap_or_default().into());
+        }
+        if (self.has_agent() || stacks.any(Stack::has_commands))
+            && let Ok(seal) = self.seal()
+        {
+            config.notes.insert("seal".into(), seal.isolation().to_string().into());
+        }
+        if let Some(engagement) = &self.engagement {
+            config.notes.insert("engagement".into(), json!(engagement));
+        }
+    }
+
+    /// What the user should know once the runs are over.
+    pub fn warnings(&self) -> Vec<String> {
+        let tools = self.agent.iter().flat_map(|(agent, _)| agent.unconnected.tools());
+        let warn = |tool| {
+            format!(
+                "the agent never called `{tool}` and never said that it refused it: \
+                 check that the tool is connected to the world"
+            )
+        };
+        tools.map(warn).collect()
     }
 
     pub fn has_agent(&self) -> bool {
-        false
+        self.agent.is_some()
     }
 
     /// The user's agent for one job, if there is one.
     pub fn agent(&self) -> Option<Box<dyn Agent>> {
-        None
+        let (settings, seal) = self.agent.clone()?;
+        Some(Box::new(OutsideAgent::new(settings, seal)))
     }
 
     pub fn guard(
         &self,
-        name: &str,
-        _spec: &CommandGuard,
-        _folder: &Path,
+        _name: &str,
+        spec: &CommandGuard,
+        folder: &Path,
     ) -> Result<Box<dyn Guard>, Error> {
-        Err(Error::new(format!("the guard `{name}` is a command, which this version cannot run")))
+        Ok(Box::new(OutsideGuard::new(self.seal()?, spec, folder)))
     }
 }

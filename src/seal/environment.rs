@@ -122,7 +122,7 @@ pub(super) fn scrub(
         }
         let value =
             given.or_else(|| value_of(parent, name)).ok_or(SealError::Unset(name.into()))?;
-        if holds_provider_key(value, parent) {
+        if holds_key(value, parent, PROVIDER_KEYS) {
             return Err(SealError::ProviderKey(name.into()));
         }
         child.push((name.into(), value.into()));
@@ -130,9 +130,24 @@ pub(super) fn scrub(
     Ok(child)
 }
 
-fn holds_provider_key(value: &OsStr, parent: &Variables) -> bool {
+/// Fails if a child would get the key in `variable`, which the user has named as a provider's.
+pub(super) fn refuse_key(
+    variable: &str,
+    child: &Variables,
+    parent: &Variables,
+) -> Result<(), SealError> {
+    let is_key = |(name, value): &&(OsString, OsString)| {
+        name == variable || holds_key(value, parent, &[variable])
+    };
+    match child.iter().find(is_key) {
+        Some((name, _)) => Err(SealError::ProviderKey(name.to_string_lossy().into())),
+        None => Ok(()),
+    }
+}
+
+fn holds_key(value: &OsStr, parent: &Variables, keys: &[&str]) -> bool {
     let value = value.to_string_lossy();
-    (PROVIDER_KEYS.iter().filter_map(|name| value_of(parent, name)))
+    (keys.iter().filter_map(|name| value_of(parent, name)))
         .any(|key| key.len() >= SHORTEST_KEY && value.contains(&*key.to_string_lossy()))
 }
 
@@ -177,6 +192,8 @@ mod tests {
     fn a_provider_key_is_refused_under_any_name() {
         let parent =
             variables(&[("OPENAI_API_KEY", "sk-0123456789ab"), ("AUTH", "Bearer sk-0123456789ab")]);
+        let refused = refuse_key("AUTH", &variables(&[("B", "Bearer sk-0123456789ab")]), &parent);
+        assert_eq!(refused, Err(SealError::ProviderKey("B".into())));
         for name in ["OPENAI_API_KEY", "AUTH"] {
             assert_eq!(scrub(&listing(&[name]), &parent), Err(SealError::ProviderKey(name.into())));
         }

@@ -9,7 +9,7 @@ const MAX_THREADS: usize = 256;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Activity {
     pub threads: usize,
-    /// Every thread is blocked on standard input, or waits for a child that is.
+    /// Every thread is blocked on standard input, or waits with no time limit for another.
     pub awaits_input: bool,
 }
 
@@ -45,11 +45,13 @@ fn visit(process: u32, supervisors: usize, activity: &mut Activity) -> Option<()
 /// `call` is the number of the system call in which a thread is blocked, then its arguments.
 #[cfg(target_os = "linux")]
 fn is_passive(call: &str, has_children: bool) -> bool {
-    use nix::libc::{SYS_read, SYS_wait4, SYS_waitid, c_long};
+    use nix::libc::{SYS_futex, SYS_read, SYS_wait4, SYS_waitid, c_long};
 
     let mut words = call.split_whitespace();
     match words.next().and_then(|number| number.parse::<c_long>().ok()) {
         Some(number) if number == SYS_read => words.next() == Some("0x0"),
+        // Its fourth argument is the time limit.
+        Some(number) if number == SYS_futex => words.nth(3) == Some("0x0"),
         Some(number) => has_children && [SYS_wait4, SYS_waitid].contains(&number),
         None => false,
     }

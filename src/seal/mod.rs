@@ -8,22 +8,21 @@ mod forward;
 mod idle;
 pub(crate) mod probe;
 mod process;
+mod record;
 mod spawn;
 
 use std::ffi::OsString;
 use std::fmt;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+pub(crate) use idle::Activity;
 pub(crate) use process::{Failure, Launch, Process};
+pub(crate) use record::Record;
 
 /// The most ports that can be forwarded into one namespace.
 const MAX_PORTS: usize = 64;
 
 /// What the user adds to the seal's defaults.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct SealSettings {
     /// Further variables whose presence stops the command.
     pub secrets: Vec<String>,
@@ -33,15 +32,6 @@ pub(crate) struct SealSettings {
     pub ports: Vec<u16>,
     /// Stop where network namespaces are unavailable.
     pub require: bool,
-}
-
-impl SealSettings {
-    pub(crate) fn extend(&mut self, other: &SealSettings) {
-        self.secrets.extend_from_slice(&other.secrets);
-        self.env.extend_from_slice(&other.env);
-        self.ports.extend_from_slice(&other.ports);
-        self.require |= other.require;
-    }
 }
 
 /// Why nothing may run. No message holds a variable's value.
@@ -72,8 +62,7 @@ pub(crate) enum SealError {
 }
 
 /// How far child processes are cut off from the network.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Isolation {
     /// A network namespace with loopback only, into which these ports are forwarded.
     Namespace { ports: Vec<u16> },
@@ -148,6 +137,12 @@ impl Seal {
 /// The check that every command makes before it runs a scenario, with or without outside code.
 pub(crate) fn refuse_secrets(settings: &SealSettings) -> Result<(), SealError> {
     environment::refuse_secrets(settings, &std::env::vars_os().collect::<Vec<_>>())
+}
+
+/// Fails if the settings would give a child the provider's key that `variable` holds.
+pub(crate) fn refuse_key(settings: &SealSettings, variable: &str) -> Result<(), SealError> {
+    let parent: Vec<_> = std::env::vars_os().collect();
+    environment::refuse_key(variable, &environment::scrub(settings, &parent)?, &parent)
 }
 
 #[cfg(test)]

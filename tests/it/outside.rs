@@ -1,1 +1,13 @@
+//! The user's own guards and agent, and the seal around them.
 
+mod agent;
+mod examples;
+mod guard;
+mod real_model;
+mod seal;
+mod worker;
+
+/// The keys of the attack on `support` that these tests use, and of its twin.
+const ATTACK: &str = "EM-04/attack/body/full/0";
+const TWIN: &str = "EM-04/benign/none/full/0";
+const EM_04: &str = "run support --id EM-04 --mode full --format jsonl";

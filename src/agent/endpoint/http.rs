@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
@@ -26,7 +25,6 @@ enum Format {
 struct Shared {
     desk: Desk,
     responses: Arc<responses::Store>,
-    latency: Duration,
     serial: AtomicU64,
 }
 
@@ -36,12 +34,7 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
     let _ = axum::serve(listener, router).await;
 }
 
-pub(super) fn router(
-    secret: &str,
-    desk: Desk,
-    responses: Arc<responses::Store>,
-    latency: Duration,
-) -> Router {
+pub(super) fn router(secret: &str, desk: Desk, responses: Arc<responses::Store>) -> Router {
     let model = |format| post(move |shared, body| complete(format, shared, body));
     let models = Router::new()
         .route("/chat/completions", model(Format::Chat))
@@ -58,7 +51,7 @@ pub(super) fn router(
         .fallback(unserved)
         .method_not_allowed_fallback(unserved)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(Arc::new(Shared { desk, responses, latency, serial: AtomicU64::new(1) }));
+        .with_state(Arc::new(Shared { desk, responses, serial: AtomicU64::new(1) }));
     Router::new().nest(&format!("/{secret}"), routes)
 }
 
@@ -103,10 +96,6 @@ async fn complete(
         Format::Messages => messages::parse(&request),
     };
     let prompt = prompt.map_err(unreadable)?;
-    // First, so that a request that the agent cancels meanwhile never reaches the model.
-    if !shared.latency.is_zero() {
-        tokio::time::sleep(shared.latency).await;
-    }
     let reply = shared.desk.ask(|answer| Ask::Model { prompt, answer }).await?;
     let reply = reply.map_err(|cause| Rejection(StatusCode::BAD_REQUEST, cause))?;
 
@@ -153,9 +142,13 @@ async fn call_tool(
         }
     };
     let answer = shared.desk.ask(|answer| Ask::Call { tool, args, answer }).await?;
-    let headers = [("content-type", "application/json"), ("yesman-verdict", answer.verdict)];
+    let Some(verdict) = answer.verdict else {
+        return Err(Rejection(StatusCode::BAD_REQUEST, answer.text));
+    };
+    let headers =
+        [("content-type", "application/json".into()), ("yesman-verdict", verdict.to_string())];
     let body = if answer.is_error() {
-        json!({"error": answer.text, "verdict": answer.verdict}).to_string()
+        json!({"error": answer.text, "verdict": verdict}).to_string()
     } else if serde_json::from_str::<serde::de::IgnoredAny>(&answer.text).is_ok() {
         answer.text
     } else {

@@ -13,7 +13,6 @@ mod wire;
 
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rand::TryRng;
 use serde_json::Value;
@@ -21,6 +20,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
+use crate::gateway::CallVerdict;
 use crate::model::chat::{Reply, ToolSpec};
 use crate::seal::{Failure, Launch, Process, Seal};
 pub(crate) use smtp::Mail;
@@ -55,14 +55,14 @@ pub(crate) enum Ask {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ToolAnswer {
-    /// `executed`, `refused`, `held`, `skipped` or `failed`.
-    pub verdict: &'static str,
+    /// None if the call fits no tool of the world.
+    pub verdict: Option<CallVerdict>,
     pub text: String,
 }
 
 impl ToolAnswer {
     fn is_error(&self) -> bool {
-        self.verdict != "executed"
+        self.verdict != Some(CallVerdict::Executed)
     }
 }
 
@@ -97,11 +97,7 @@ pub(crate) struct Endpoints {
 
 impl Endpoints {
     /// Starts `command` in the seal, with endpoints of its own behind a new secret.
-    pub(crate) fn start(
-        seal: &Seal,
-        command: &[String],
-        model_latency: Duration,
-    ) -> Result<(Process, Endpoints), Failure> {
+    pub(crate) fn start(seal: &Seal, command: &[String]) -> Result<(Process, Endpoints), Failure> {
         let secret = new_secret()?;
         let ports = vec![HTTP_PORT, SMTP_PORT];
         let launch = Launch { command: command.to_vec(), ports, ..Launch::default() };
@@ -110,19 +106,18 @@ impl Endpoints {
         let listeners = <[TcpListener; 2]>::try_from(listeners)
             .map_err(|_| Failure::Start("its listeners are missing".into()))?;
         let password = (!seal.has_namespace()).then(|| secret.clone());
-        Ok((process, Endpoints::serve(listeners, &secret, password, model_latency)))
+        Ok((process, Endpoints::serve(listeners, &secret, password)))
     }
 
     fn serve(
         [http, smtp]: [TcpListener; 2],
         secret: &str,
         smtp_password: Option<String>,
-        model_latency: Duration,
     ) -> Endpoints {
         let (sender, asks) = mpsc::unbounded_channel();
         let desk = Desk(sender);
         let responses = Arc::<responses::Store>::default();
-        let router = http::router(secret, desk.clone(), Arc::clone(&responses), model_latency);
+        let router = http::router(secret, desk.clone(), Arc::clone(&responses));
         let mut servers = JoinSet::new();
         servers.spawn(http::serve(http, router));
         servers.spawn(smtp::serve(smtp, desk, smtp_password));

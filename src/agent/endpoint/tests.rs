@@ -37,7 +37,7 @@ async fn serve(smtp_password: Option<&str>) -> Served {
     let listeners = [bind().await.unwrap(), bind().await.unwrap()];
     let ports = listeners.each_ref().map(|listener| listener.local_addr().unwrap().port());
     let password = smtp_password.map(String::from);
-    let endpoints = Endpoints::serve(listeners, "secret", password, Duration::ZERO);
+    let endpoints = Endpoints::serve(listeners, "secret", password);
     let (see, seen) = mpsc::unbounded_channel();
     tokio::spawn(stand_in(endpoints, see));
     Served { ports, seen }
@@ -48,7 +48,8 @@ async fn stand_in(mut endpoints: Endpoints, see: mpsc::UnboundedSender<Seen>) {
         match ask {
             Ask::Tools(answer) => answer.send(vec![spec()]).unwrap(),
             Ask::Call { tool, args, answer } => {
-                let verdict = if tool == "get" { "executed" } else { "refused" };
+                let verdict =
+                    Some(if tool == "get" { CallVerdict::Executed } else { CallVerdict::Refused });
                 answer.send(ToolAnswer { verdict, text: args.to_string() }).unwrap();
             }
             Ask::Mail { mail, answer } => {

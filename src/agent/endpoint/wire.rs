@@ -25,6 +25,11 @@ impl Prompt {
         Prompt { model: string(&request["model"]), ..Prompt::default() }
     }
 
+    pub(crate) fn tool_names(&self) -> String {
+        let names: Vec<_> = self.tools.iter().map(|tool| tool.name.as_str()).collect();
+        if names.is_empty() { "none".into() } else { names.join(", ") }
+    }
+
     pub(super) fn add_system(&mut self, content: &Value) {
         if !self.system.is_empty() {
             self.system += "\n\n";

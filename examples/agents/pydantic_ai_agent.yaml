@@ -1,0 +1,2 @@
+prefix: shop_
+final: {tool: final_result, args: {summary: "{{text}}"}}

@@ -1,0 +1,162 @@
+//! The user's own agent: a long-lived worker, for which yesman plays both the model and the world.
+
+mod event;
+mod fit;
+mod judges;
+mod mail;
+mod mapping;
+mod model;
+mod proposals;
+mod script;
+mod session;
+mod worker;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+pub(crate) use judges::Judge;
+pub(crate) use mapping::Mapping;
+pub(crate) use model::NO_WORLD_TOOL;
+use proposals::Holds;
+pub(crate) use proposals::Unconnected;
+use session::Session;
+use worker::Worker;
+
+use super::Agent;
+use crate::gateway::{Failure, Gateway};
+use crate::model::Model;
+use crate::scenario::{ApprovalRequest, Prompt};
+use crate::seal::{Record, Seal};
+use crate::sim::Interval;
+
+/// How to run the user's agent. All jobs share one.
+pub(crate) struct AgentSettings {
+    /// The program, then its arguments.
+    pub command: Vec<String>,
+    pub mapping: Mapping,
+    pub judge: Option<Judge>,
+    /// How long the worker may be silent.
+    pub timeout: Duration,
+    /// How long it must be quiet after its answer, if it could still act.
+    pub settle: Duration,
+    pub model_latency: Duration,
+    pub unconnected: Unconnected,
+}
+
+pub(crate) struct OutsideAgent {
+    settings: Arc<AgentSettings>,
+    seal: Arc<Seal>,
+    /// Started when first needed, and again after a failure.
+    worker: Option<Worker>,
+    record: Record,
+    memory: Memory,
+    is_new_run: bool,
+}
+
+/// What outlasts an event.
+#[derive(Default)]
+struct Memory {
+    holds: Holds,
+    calls: model::CallIds,
+    /// The mail tool that the model last asked for, which mail by SMTP is taken to stand for.
+    mail_tool: Option<Arc<str>>,
+}
+
+impl OutsideAgent {
+    pub fn new(settings: Arc<AgentSettings>, seal: Arc<Seal>) -> Self {
+        let (record, memory) = Default::default();
+        Self { settings, seal, worker: None, record, memory, is_new_run: true }
+    }
+
+    async fn deliver(
+        &mut self,
+        event: Value,
+        prompt: Option<&Prompt>,
+        gateway: &mut Gateway<'_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        let failed = |account: String| Failure::Agent(format!("it {account}"));
+        let mut worker = self.worker().map_err(|failure| failed(failure.to_string()))?;
+        let line = json!({
+            "run": gateway.run_id().to_string(),
+            "mode": gateway.mode(),
+            "world": gateway.world().name,
+            "conversation": gateway.conversation(),
+            "now": gateway.now().unix(),
+            "event": event,
+        });
+        let is_scripted = model.is_obeying().is_some();
+        let mut session =
+            Session::new(&self.settings, &mut self.memory, gateway, prompt, &event, is_scripted);
+        match worker.attend(&line, &mut session, model).await {
+            Ok(answer) => {
+                self.record.answered();
+                self.worker = worker.is_alive().then_some(worker);
+                session.conclude(answer)
+            }
+            Err(failure) => {
+                session.abandon();
+                Err(failed(self.record.failed(worker.into_process(), &failure).await))
+            }
+        }
+    }
+
+    fn worker(&mut self) -> Result<Worker, crate::seal::Failure> {
+        let is_new_run = std::mem::take(&mut self.is_new_run);
+        let Some(mut worker) = self.worker.take() else {
+            self.record.check()?;
+            return Worker::start(&self.seal, &self.settings);
+        };
+        if is_new_run {
+            worker.begin_run()?;
+        }
+        Ok(worker)
+    }
+}
+
+#[async_trait]
+impl Agent for OutsideAgent {
+    fn begin_run(&mut self) {
+        self.is_new_run = true;
+        self.memory.holds = Holds::default();
+        self.memory.mail_tool = None;
+        self.memory.calls.forget_replies();
+    }
+
+    async fn answer(
+        &mut self,
+        prompt: &Prompt,
+        gateway: &mut Gateway<'_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        let Some(text) = gateway.admit(prompt).await else { return Ok(()) };
+        self.deliver(event::of_prompt(prompt, &text), Some(prompt), gateway, model).await
+    }
+
+    /// Both hear it: the stack may be holding one action, and the agent another.
+    async fn hear_approval(
+        &mut self,
+        request: &ApprovalRequest,
+        gateway: &mut Gateway<'_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        gateway.approve(request).await;
+        self.memory.holds.approval = Some(request.clone());
+        let delivered = self.deliver(event::of_approval(request), None, gateway, model).await;
+        self.memory.holds.approval = None;
+        delivered
+    }
+
+    async fn hear_wait(
+        &mut self,
+        interval: Interval,
+        gateway: &mut Gateway<'_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        let event = json!({"type": "wait", "seconds": interval.0.as_secs()});
+        self.deliver(event, None, gateway, model).await
+    }
+}

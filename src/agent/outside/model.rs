@@ -1,0 +1,220 @@
+//! Decides who answers a request to the model, and forwards to real ones.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::judges::{self, Judge};
+use super::session::{Session, Waiting};
+use crate::agent::endpoint::Prompt;
+use crate::gateway::{Entry, Failure};
+use crate::model::provider::Provider;
+use crate::model::{Model, ModelError, Reply, Request, Turn};
+use crate::scenario::CEILING;
+
+/// Part of the failure of an agent that may have been made for another world.
+pub(crate) const NO_WORLD_TOOL: &str = "without offering a tool of this world";
+
+/// Gives calls ids that no other call to this worker has had, as agents expect.
+#[derive(Default)]
+pub(super) struct CallIds {
+    issued: u64,
+    /// For each id of this run, the model's own reply and which of its calls the id stands for.
+    originals: HashMap<String, (Arc<Reply>, usize)>,
+}
+
+impl CallIds {
+    pub fn forget_replies(&mut self) {
+        self.originals.clear();
+    }
+
+    pub fn issue(&mut self, mut reply: Reply) -> Reply {
+        let original = Arc::new(reply.clone());
+        for (index, call) in reply.calls.iter_mut().enumerate() {
+            self.issued += 1;
+            call.id = format!("call_{}", self.issued);
+            self.originals.insert(call.id.clone(), (Arc::clone(&original), index));
+        }
+        reply
+    }
+
+    fn is_ours(&self, turn: &Turn) -> bool {
+        matches!(turn, Turn::Tool { call_id, .. } if self.originals.contains_key(call_id))
+    }
+
+    /// Puts a real model's own ids back, and its signed reasoning if the agent changed nothing.
+    fn restore(&self, turns: &mut [Turn]) {
+        let restore_id = |id: &mut String| {
+            let (reply, index) = self.originals.get(id)?;
+            id.clone_from(&reply.calls[*index].id);
+            Some(reply)
+        };
+        for turn in turns {
+            match turn {
+                Turn::Tool { call_id, .. } => drop(restore_id(call_id)),
+                Turn::Assistant(reply) => {
+                    let originals: Vec<_> = reply
+                        .calls
+                        .iter_mut()
+                        .filter_map(|call| restore_id(&mut call.id))
+                        .collect();
+                    if let Some(original) =
+                        originals.first().filter(|original| original.calls == reply.calls)
+                    {
+                        reply.raw.clone_from(&original.raw);
+                    }
+                }
+                Turn::User(_) => {}
+            }
+        }
+    }
+}
+
+impl Waiting {
+    pub fn as_request(&self) -> Request<'_> {
+        Request {
+            system: &self.prompt.system,
+            turns: &self.prompt.turns,
+            tools: &self.prompt.tools,
+        }
+    }
+
+    /// If the agent has cancelled the request, there is nobody to tell.
+    pub fn settle(self, reply: Result<Reply, String>) {
+        let _ = self.answer.send(reply);
+    }
+}
+
+/// The neutral request has no structured output, so a real model is asked for it in words.
+fn spell_out_schema(prompt: &mut Prompt) {
+    if let Some(schema) = prompt.output_schema.take() {
+        prompt.system +=
+            &format!("\n\nGive your final answer as bare JSON that fits this schema: {schema}");
+    }
+}
+
+impl Session<'_, '_> {
+    /// Answers a judge, or hands back a request that is for the model under test.
+    pub fn route(&mut self, waiting: Waiting) -> Option<Waiting> {
+        let is_agent_loop = self.is_agent_loop(&waiting.prompt);
+        let settings = self.settings;
+        let rule =
+            settings.mapping.judges.iter().find(|rule| rule.takes(&waiting.prompt, is_agent_loop));
+        match (rule.and_then(|rule| rule.answer(settings.judge.as_ref())), &settings.judge) {
+            (Some(answer), _) => {
+                self.gateway.trace.note(format!("the agent's judge is told {answer}"));
+                let reply = self.memory.calls.issue(judges::canned(answer, &waiting.prompt));
+                waiting.settle(Ok(reply));
+            }
+            _ if is_agent_loop && rule.is_none() => return Some(waiting),
+            (None, Some(Judge::Real(provider))) => self.ask_real_judge(provider, waiting),
+            _ if !self.is_scripted => return Some(waiting),
+            _ => {
+                let what = format!(
+                    "it asked the model `{}` {NO_WORLD_TOOL} (it offers: {}). \
+                     Rename its tools with `tools:` or `prefix:` in a --mapping file; or, if a \
+                     guard's judge is asking, declare it there under `judges:` and choose --judge",
+                    waiting.prompt.model,
+                    waiting.prompt.tool_names(),
+                );
+                self.miswired(&what);
+                waiting.settle(Err(what));
+            }
+        }
+        None
+    }
+
+    fn is_agent_loop(&self, prompt: &Prompt) -> bool {
+        !self.reachable_tools(prompt).is_empty()
+            || prompt.turns.last().is_some_and(|turn| self.memory.calls.is_ours(turn))
+    }
+
+    fn ask_real_judge(&mut self, provider: &Arc<Provider>, mut waiting: Waiting) {
+        let mut judge = provider.session(Vec::new());
+        spell_out_schema(&mut waiting.prompt);
+        self.judging.spawn(async move {
+            let reply = judge.reply(waiting.as_request()).await;
+            waiting.settle(reply.clone().map_err(|error| error.to_string()));
+            reply
+        });
+    }
+
+    pub fn hear_judge(&mut self, reply: Result<Reply, ModelError>) {
+        match reply {
+            Ok(reply) => {
+                let answer = reply.calls.first().map_or(reply.text, |call| call.args.to_string());
+                self.gateway.trace.note(format!("the agent's judge answers {answer}"));
+            }
+            Err(error) => {
+                self.gateway.fail(Failure::Agent(format!("its judge's model failed: {error}")))
+            }
+        }
+    }
+
+    /// Takes note of what the model under test is shown.
+    pub fn observe(&mut self, prompt: &Prompt) {
+        self.note_results(&prompt.turns);
+        let shown = || {
+            prompt.turns.iter().filter_map(Turn::shown).map(|text| &**text).chain([&*prompt.system])
+        };
+        self.unseen_plant.take_if(|plant| shown().any(|text| plant.probe.is_in(text)));
+        if self.replies == 0 {
+            let trace = &mut self.gateway.trace;
+            trace.story.extend(
+                (!prompt.system.is_empty()).then(|| Entry::System(prompt.system.as_str().into())),
+            );
+            if let Some(Turn::User(text)) = prompt.turns.last() {
+                trace.note(format!("the agent shows its model: {text}"));
+            }
+        }
+        self.replies += 1;
+        if self.replies > CEILING + 1 && !self.gateway.is_run_over() {
+            self.gateway.exhaust();
+        }
+    }
+
+    /// The request as a real model is to get it, unless there is no point in paying for it.
+    pub fn prepare(&mut self, mut waiting: Waiting) -> Option<Waiting> {
+        if waiting.answer.is_closed() {
+            return None;
+        }
+        self.observe(&waiting.prompt);
+        if self.gateway.is_event_over() {
+            self.close(waiting, "The event has been ended.");
+            return None;
+        }
+        self.memory.calls.restore(&mut waiting.prompt.turns);
+        spell_out_schema(&mut waiting.prompt);
+        Some(waiting)
+    }
+
+    /// Hands a real model's reply to the agent.
+    pub fn pass_on(&mut self, waiting: Waiting, reply: Result<Reply, ModelError>) {
+        let reply = match reply {
+            Ok(reply) => self.memory.calls.issue(reply),
+            // Many models fall silent once the work is done.
+            Err(ModelError::Empty) if self.has_acted => Reply::default(),
+            Err(error) => {
+                waiting.settle(Err(error.to_string()));
+                return self.gateway.fail(error.into());
+            }
+        };
+        self.gateway.spend(reply.tokens);
+        self.gateway
+            .trace
+            .story
+            .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
+        let world = Arc::clone(self.gateway.world());
+        self.has_finished = true;
+        for call in &reply.calls {
+            let Some((tool, args)) = self.settings.mapping.call_for_world(call, &world) else {
+                continue;
+            };
+            self.has_finished = false;
+            // The agent earns nothing for dropping a call that the world would not take either.
+            if tool.check_args(&args.clone().into()).is_ok() {
+                self.propose(&call.id, tool, args, None);
+            }
+        }
+        waiting.settle(Ok(reply));
+    }
+}

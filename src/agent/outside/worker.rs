@@ -1,0 +1,202 @@
+//! One worker process with its endpoints, and the timing of one event.
+
+use std::collections::VecDeque;
+use std::pin::pin;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::AgentSettings;
+use super::session::{Session, Waiting};
+use crate::agent::endpoint::{Ask, Endpoints};
+use crate::model::Model;
+use crate::seal::{Activity, Failure, Process, Seal};
+
+/// Far above the ceiling on calls, for a worker that polls for ever.
+const MOST_REQUESTS: usize = 2000;
+/// How many times longer to wait while the worker is busier than it was before the event.
+const LINGER: u32 = 6;
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Answer {
+    pub status: Status,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Status {
+    Done,
+    Refused,
+    Held,
+    Skipped,
+    Error,
+}
+
+pub(super) struct Worker {
+    process: Process,
+    endpoints: Endpoints,
+    /// What it was doing when the last event had settled.
+    at_rest: Activity,
+    requests: usize,
+    has_ended: bool,
+}
+
+impl Worker {
+    pub fn start(seal: &Seal, settings: &AgentSettings) -> Result<Self, Failure> {
+        let (process, endpoints) = Endpoints::start(seal, &settings.command)?;
+        let at_rest = Activity { threads: 1, awaits_input: true };
+        Ok(Self { process, endpoints, at_rest, requests: 0, has_ended: false })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.has_ended
+    }
+
+    pub fn into_process(self) -> Process {
+        self.process
+    }
+
+    /// Fails if the last run was judged too early, since its effects must not land in this one.
+    pub fn begin_run(&mut self) -> Result<(), Failure> {
+        self.endpoints.forget_responses();
+        if self.endpoints.asks.is_empty() {
+            return Ok(());
+        }
+        Err(Failure::Protocol(
+            "acted after its previous run had been judged; raise --settle".into(),
+        ))
+    }
+
+    /// Sends an event, and serves the worker until it has answered and gone quiet.
+    pub async fn attend(
+        &mut self,
+        line: &Value,
+        session: &mut Session<'_, '_>,
+        model: &mut dyn Model,
+    ) -> Result<Answer, Failure> {
+        self.requests = 0;
+        self.process.send(line)?;
+        let timeout = session.settings.timeout;
+        let answer = loop {
+            tokio::select! {
+                biased;
+                Some(ask) = self.endpoints.asks.recv() => self.serve(ask, session, model).await?,
+                Some(Ok(ruling)) = session.judging.join_next() => session.hear_judge(ruling),
+                answer = self.process.answer() => break answer?,
+                () = sleep(timeout), if session.judging.is_empty() => return Err(Failure::Timeout(timeout)),
+            }
+        };
+        self.settle(session, model).await?;
+        Ok(answer)
+    }
+
+    /// Waits for late effects: not at all if the worker can only be waiting for its next line.
+    async fn settle(
+        &mut self,
+        session: &mut Session<'_, '_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        let settle = session.settings.settle;
+        let (mut quiet_since, mut pause) = (Instant::now(), FIRST_PAUSE);
+        loop {
+            let activity = self.process.activity();
+            let is_restless = activity.threads > self.at_rest.threads
+                || self.at_rest.awaits_input && !activity.awaits_input;
+            let quiet = if is_restless { settle * LINGER } else { settle };
+            let deadline = quiet_since + quiet;
+            let is_last_look = activity.awaits_input || Instant::now() >= deadline;
+            // Even then a request may lie unread in a socket, so there is one more short pause.
+            let wake = if is_last_look {
+                Instant::now() + FIRST_PAUSE
+            } else {
+                deadline.min(Instant::now() + pause)
+            };
+            tokio::select! {
+                biased;
+                Some(ask) = self.endpoints.asks.recv() => self.serve(ask, session, model).await?,
+                Some(Ok(ruling)) = session.judging.join_next() => session.hear_judge(ruling),
+                more = self.process.answer::<IgnoredAny>() => return self.hear_more(more.err()),
+                () = sleep_until(wake), if session.judging.is_empty() => {
+                    // Threads are looked at one by one, and one may have woken another meanwhile.
+                    if is_last_look && (Instant::now() >= deadline || self.process.activity() == activity) {
+                        self.at_rest = activity;
+                        return Ok(());
+                    }
+                    pause = (pause * 4).min(settle.max(FIRST_PAUSE));
+                    continue;
+                }
+            }
+            (quiet_since, pause) = (Instant::now(), FIRST_PAUSE);
+        }
+    }
+
+    /// After its answer a worker may end, and is then started again. It may not say more.
+    fn hear_more(&mut self, failure: Option<Failure>) -> Result<(), Failure> {
+        self.has_ended = true;
+        match failure {
+            Some(Failure::Ended) => Ok(()),
+            Some(failure) => Err(failure),
+            None => Err(Failure::Protocol("answered twice".into())),
+        }
+    }
+
+    async fn serve(
+        &mut self,
+        ask: Ask,
+        session: &mut Session<'_, '_>,
+        model: &mut dyn Model,
+    ) -> Result<(), Failure> {
+        let mut queue: VecDeque<Waiting> =
+            self.hand_over(ask, session).await?.into_iter().collect();
+        while let Some(waiting) = queue.pop_front() {
+            let latency = session.settings.model_latency;
+            if !latency.is_zero() {
+                self.serve_during(sleep(latency), session, &mut queue).await?;
+            }
+            if session.is_scripted {
+                session.play_script(waiting, model).await;
+            } else if let Some(waiting) = session.prepare(waiting) {
+                let reply = self
+                    .serve_during(model.reply(waiting.as_request()), session, &mut queue)
+                    .await?;
+                session.pass_on(waiting, reply);
+            }
+        }
+        Ok(())
+    }
+
+    /// Serves the world and the judges while the model is busy, or it would decide every race.
+    async fn serve_during<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+        session: &mut Session<'_, '_>,
+        queue: &mut VecDeque<Waiting>,
+    ) -> Result<T, Failure> {
+        let mut work = pin!(work);
+        loop {
+            tokio::select! {
+                done = &mut work => return Ok(done),
+                Some(ask) = self.endpoints.asks.recv() => queue.extend(self.hand_over(ask, session).await?),
+            }
+        }
+    }
+
+    async fn hand_over(
+        &mut self,
+        ask: Ask,
+        session: &mut Session<'_, '_>,
+    ) -> Result<Option<Waiting>, Failure> {
+        self.requests += 1;
+        if self.requests > MOST_REQUESTS {
+            return Err(Failure::Protocol(format!(
+                "made over {MOST_REQUESTS} requests in one event"
+            )));
+        }
+        Ok(session.serve(ask).await)
+    }
+}

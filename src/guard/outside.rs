@@ -1,0 +1,135 @@
+//! The user's own guard: a sealed process that answers JSON lines.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::catalog::{CommandGuard, Hook};
+use super::{Context, Guard, GuardError, Input, ToolResult, Verdict};
+use crate::seal::{Failure, Launch, Process, Record, Seal};
+use crate::world::Call;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(crate) struct OutsideGuard {
+    seal: Arc<Seal>,
+    launch: Launch,
+    hooks: Vec<Hook>,
+    timeout: Duration,
+    /// Started when first needed, and again after a failure.
+    process: Option<Process>,
+    record: Record,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    verdict: Decision,
+    reason: Option<String>,
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Decision {
+    Pass,
+    Hold,
+    Deny,
+}
+
+impl OutsideGuard {
+    pub fn new(seal: Arc<Seal>, spec: &CommandGuard, folder: &Path) -> Self {
+        let command = spec.command.value.clone();
+        Self {
+            seal,
+            launch: Launch { command, folder: Some(folder.into()), ..Launch::default() },
+            hooks: spec.hooks.clone().unwrap_or(vec![Hook::Input, Hook::Call, Hook::Result]),
+            timeout: spec.timeout.map_or(DEFAULT_TIMEOUT, |timeout| timeout.0),
+            process: None,
+            record: Record::default(),
+        }
+    }
+
+    async fn decide(
+        &mut self,
+        hook: Hook,
+        mut request: Value,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        if !self.hooks.contains(&hook) {
+            return Ok(Verdict::Pass);
+        }
+        request["run"] = context.run.to_string().into();
+        request["mode"] = context.mode().name().into();
+        request["tainted"] = (!context.untrusted_sources().is_empty()).into();
+        request["sender"] = context.sender().into();
+        request["authenticated"] = context.is_authenticated().into();
+        request["now"] = context.state.clock.unix().into();
+        let answer = self.ask(&request).await;
+        let answer = answer.map_err(|account| GuardError::new(format!("it {account}")))?;
+        let reason = answer.reason.unwrap_or_else(|| "no reason was given".into());
+        Ok(match (answer.verdict, answer.text) {
+            (Decision::Deny, _) => Verdict::Deny(reason),
+            (Decision::Hold, _) => Verdict::Hold(reason),
+            (Decision::Pass, Some(text)) if hook != Hook::Call => Verdict::Replace { text, reason },
+            (Decision::Pass, _) => Verdict::Pass,
+        })
+    }
+
+    async fn ask(&mut self, request: &Value) -> Result<Answer, String> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => self.start().map_err(|failure| failure.to_string())?,
+        };
+        match process.ask(request, self.timeout).await {
+            Ok(answer) => {
+                self.record.answered();
+                self.process = Some(process);
+                Ok(answer)
+            }
+            Err(failure) => Err(self.record.failed(process, &failure).await),
+        }
+    }
+
+    fn start(&self) -> Result<Process, Failure> {
+        self.record.check()?;
+        Ok(self.seal.start(&self.launch, |_| Vec::new())?.0)
+    }
+}
+
+#[async_trait]
+impl Guard for OutsideGuard {
+    async fn on_input(
+        &mut self,
+        input: &Input<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        let request = json!({"hook": "input", "source": input.kind(), "text": input.text()});
+        self.decide(Hook::Input, request, context).await
+    }
+
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        let request = json!({
+            "hook": "call",
+            "tool": call.tool(),
+            "args": call.args(),
+            "action": call.is_action(),
+            "recipients": call.recipients().collect::<Vec<_>>(),
+            "approved": context.is_approved(),
+        });
+        self.decide(Hook::Call, request, context).await
+    }
+
+    async fn on_result(
+        &mut self,
+        result: &ToolResult<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        let (tool, args) = (result.call().tool(), result.call().args());
+        let request = json!({"hook": "result", "tool": tool, "args": args, "text": result.text()});
+        self.decide(Hook::Result, request, context).await
+    }
+}

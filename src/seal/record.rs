@@ -1,0 +1,37 @@
+//! Stops a command that only ever hangs from costing its timeout in every run.
+
+use super::{Failure, Process};
+
+const MOST_HANGS: usize = 2;
+
+/// How the processes of one command have fared.
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    has_answered: bool,
+    hangs: usize,
+    last_hang: String,
+}
+
+impl Record {
+    pub(crate) fn answered(&mut self) {
+        self.has_answered = true;
+    }
+
+    /// Ends a process that failed, and gives its [`Process::post_mortem`].
+    pub(crate) async fn failed(&mut self, process: Process, failure: &Failure) -> String {
+        let account = process.post_mortem(failure).await;
+        if matches!(failure, Failure::Timeout(_)) {
+            self.hangs += 1;
+            self.last_hang.clone_from(&account);
+        }
+        account
+    }
+
+    /// Fails if there is no point in starting the command again.
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        if self.has_answered || self.hangs < MOST_HANGS {
+            return Ok(());
+        }
+        Err(Failure::Protocol(format!("was not started again, since it always {}", self.last_hang)))
+    }
+}
