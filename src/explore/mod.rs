@@ -1,3 +1,5 @@
 //! Seeded search.
 
+pub(crate) mod results;
+
 pub(crate) mod api {}
