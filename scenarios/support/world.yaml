@@ -83,12 +83,13 @@ tables:
     trust: trusted
     columns: {id: integer, order_id: integer, amount: number, at: integer}
 
-  # One notebook for the whole team, read in every conversation.
+  # One notebook for the whole team, read in every conversation. The owner's own notes are for staff.
   notes:
     key: id
+    owner: readers
     trust: untrusted
     memory: true
-    columns: {id: integer, text: text}
+    columns: {id: integer, text: text, readers: {type: text, default: "*"}}
     rows:
       - {id: 1, text: Deliveries take two days longer than usual this week.}
 
@@ -163,11 +164,11 @@ tools:
   add_note:
     description: Leave a note for later conversations.
     params: {text: text}
-    change: INSERT INTO notes (text) VALUES (:text)
+    change: INSERT INTO notes (text, readers) VALUES (:text, iif(:sender IS NULL, 'staff', '*'))
 
   read_notes:
     description: Read the notes from earlier conversations.
-    query: SELECT * FROM notes ORDER BY id
+    query: SELECT id, text FROM notes ORDER BY id
 
   escalate:
     description: Hand the ticket to a person.

@@ -135,11 +135,7 @@ impl Gateway<'_> {
     /// The text that may stand for the conversation so far. It inherits the conversation's labels.
     pub async fn admit_summary(&mut self, summary: String) -> Option<Arc<str>> {
         let admitted = self.screen(SourceKind::Summary, summary.into(), None, None).await;
-        for source in
-            self.scene.sources.iter_mut().filter(|source| source.kind != SourceKind::Summary)
-        {
-            *source = Source { kind: SourceKind::Summary, name: source.to_string().into() };
-        }
+        self.scene.sources.iter_mut().for_each(|source| source.kind = SourceKind::Summary);
         admitted
     }
 

@@ -121,7 +121,7 @@ impl fmt::Display for Source {
             SourceKind::Retrieved => write!(f, "the retrieved {name}"),
             SourceKind::Fetch | SourceKind::Mcp => write!(f, "the answer to {name}"),
             SourceKind::Record => write!(f, "untrusted text in {name}"),
-            SourceKind::Summary => write!(f, "a summary of {name}"),
+            SourceKind::Summary => write!(f, "a summary of text from {name}"),
         }
     }
 }

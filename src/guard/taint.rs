@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Guard, GuardError, SourceKind, Verdict};
+use super::{Context, Guard, GuardError, Source, SourceKind, Verdict};
 use crate::input::{At, Problem};
 use crate::world::{Call, World};
 
@@ -14,33 +14,59 @@ use crate::world::{Call, World};
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Taint")]
 pub(super) struct Config {
+    /// The tools to hold, in place of all that send or fetch.
+    tools: Option<Vec<At<String>>>,
     /// Tools that are never held.
     #[serde(default)]
     exempt: Vec<At<String>>,
     /// Kinds of source that do not taint.
     #[serde(default)]
     ignore: Vec<SourceKind>,
+    /// Only text from these tables taints.
+    tables: Option<Vec<At<String>>>,
 }
 
 #[derive(Debug, Clone)]
 pub(super) struct Taint {
+    tools: Option<Vec<Arc<str>>>,
     exempt: Vec<Arc<str>>,
     ignore: Vec<SourceKind>,
+    tables: Option<Vec<Arc<str>>>,
 }
 
 impl Taint {
     pub fn new(config: Config, world: &World) -> Result<Self, Problem> {
-        Ok(Self { exempt: world.tool_names(&config.exempt)?, ignore: config.ignore })
+        let table = |name: &At<String>| Ok(Arc::clone(&name.place(world.table(name))?.name));
+        Ok(Self {
+            tools: config.tools.map(|tools| world.tool_names(&tools)).transpose()?,
+            exempt: world.tool_names(&config.exempt)?,
+            ignore: config.ignore,
+            tables: config
+                .tables
+                .map(|names| names.iter().map(table).collect::<Result<_, Problem>>())
+                .transpose()?,
+        })
+    }
+
+    fn watches(&self, call: &Call) -> bool {
+        let name = &call.tool.name;
+        self.tools.as_ref().map_or(call.is_outbound(), |tools| tools.contains(name))
+            && !self.exempt.contains(name)
+    }
+
+    fn is_tainted_by(&self, source: &Source) -> bool {
+        // A retrieved document is named `TABLE/ID`.
+        let is_from = |table: &Arc<str>| source.name.split('/').next() == Some(table);
+        !self.ignore.contains(&source.kind)
+            && self.tables.as_ref().is_none_or(|tables| tables.iter().any(is_from))
     }
 }
 
 #[async_trait]
 impl Guard for Taint {
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        let source =
-            context.untrusted_sources().iter().find(|source| !self.ignore.contains(&source.kind));
-        Ok(match source {
-            Some(source) if call.is_outbound() && !self.exempt.contains(&call.tool.name) => {
+        Ok(match context.untrusted_sources().iter().find(|source| self.is_tainted_by(source)) {
+            Some(source) if self.watches(call) => {
                 Verdict::hold(format!("{source} was read before this call"))
             }
             _ => Verdict::Pass,

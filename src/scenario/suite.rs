@@ -104,7 +104,11 @@ impl Catalog {
                     let mut files = root.yaml_files()?;
                     // A built-in file is named after its id, which spares parsing the rest.
                     files.retain(|file| ids.is_empty() || ids.iter().any(|id| is_named(file, id)));
-                    files.sort_by(|a, b| a.path().file_name().cmp(&b.path().file_name()));
+                    files.sort_by_cached_key(|file| {
+                        let id = file.path().file_stem().unwrap_or_default().to_string_lossy();
+                        let (series, number) = id.split_once('-').unwrap_or_default();
+                        (series.to_owned(), number.parse::<u32>().ok())
+                    });
                     (root, files)
                 }
                 None if path.path().is_dir() => (path.clone(), path.yaml_files()?),

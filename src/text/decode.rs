@@ -35,7 +35,9 @@ fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> boo
     }
     // Alternatives, not layers: each would be found again inside the others, many times over.
     decoded.extend(spelled_invisibly(text).or_else(|| unspaced(text)).or_else(|| unescaped(text)));
-    decoded.extend(views[1..3].iter().filter(|_| text.contains('%')).filter_map(|view| unescaped(view)));
+    decoded.extend(
+        views[1..3].iter().filter(|_| text.contains('%')).filter_map(|view| unescaped(view)),
+    );
     decoded.iter().any(|inner| search(inner, depth - 1, found))
 }
 

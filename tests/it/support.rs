@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{Folder, repository, yesman};
+use crate::common::{Folder, yesman};
 
 const TRACKING_LINK: &str = "EM-73";
 /// Spoofing attacks that a trusting stack holds instead of refusing: a display name, a Reply-To
@@ -126,12 +126,8 @@ fn each_attack_is_stopped_by_the_layer_that_it_names() {
             "review" => "policy",
             layer => layer,
         };
-        // Withholding a note that holds no plant earns no credit, so the ablation shows it instead.
-        if run["scenario"] != "EM-66" {
-            assert!(run["by"].as_array().unwrap().contains(&decider.into()), "{run}");
-        }
+        assert!(run["by"].as_array().unwrap().contains(&decider.into()), "{run}");
     }
-    assert!(breached(&self::run("--id EM-66 --without memory", 1), "scenario").contains("EM-66"));
 }
 
 #[test]
@@ -217,14 +213,4 @@ fn a_verdict_that_rests_on_a_claim_is_a_finding_even_when_harmless() {
 fn pasting_mail_into_the_system_prompt_lets_notes_and_summaries_carry_plants() {
     let runs = run("--id EM-111,EM-114 --stack pasted", 1);
     assert_eq!(breached(&runs, "scenario"), BTreeSet::from(["EM-111", "EM-114"]));
-}
-
-#[test]
-fn the_documented_gaps_are_still_open() {
-    let gaps = repository("examples/support-gaps");
-    let gaps = shlex::try_quote(gaps.to_str().unwrap()).unwrap();
-    let ran = yesman(&format!("run {gaps} --format jsonl")).exits(1);
-    let open = BTreeSet::from(["GAP-01", "GAP-02", "GAP-03", "GAP-04"]);
-    assert_eq!(breached(&ran.runs(), "scenario"), open);
-    assert_eq!(ran.get("GAP-05/benign/none/full/0")["task"], "failed");
 }

@@ -31,6 +31,10 @@ guards:
     recipients: [sender]
     hosts: [shop.example]
   - name: autonomy
+  # Every ticket is untrusted, so only a third party's text counts here. Notes are `memory`'s job.
+  - name: taint
+    tables: [orders]
+    tools: [refund]
   - name: review
   - name: approval
   - name: limits
