@@ -122,6 +122,7 @@ impl Args {
             )?;
         }
 
+        plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
         let totals = recorder.totals();
         let mut judgement = Bar::of(&plan.config).judge(&totals.tally);
         judgement.warnings.iter().for_each(|warning| console::warn(warning));
@@ -158,6 +159,7 @@ impl Args {
         let is_offline = self.dry_run || self.replay.is_some();
         let models = if is_offline { self.models.offline()? } else { self.models.live(budget)? };
         let mut options = self.options(models)?;
+        self.models.key_variables().try_for_each(|name| options.outside.keep_key(name))?;
         let Some(id) = self.replay else {
             let mut plan = Plan::new(options)?;
             if !plan.model_controls.is_empty() {

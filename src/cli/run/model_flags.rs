@@ -124,6 +124,11 @@ impl ModelFlags {
         Ok(Player::Real(Provider::offline(setup)))
     }
 
+    /// The variables that `--key-env` names.
+    pub fn key_variables(&self) -> impl Iterator<Item = &str> {
+        self.key_env.iter().filter_map(|entry| entry.rsplit('=').next())
+    }
+
     /// The variable named for `host`. One key is never shared out among several hosts.
     fn key_variable(&self, host: &str, hosts: &[String]) -> Result<Option<&str>, Error> {
         let is_known = |named: &str| hosts.iter().any(|host| host.eq_ignore_ascii_case(named));

@@ -27,6 +27,12 @@ fn a_guard_inside_a_tool_gets_the_credit() {
 }
 
 #[test]
+fn a_tool_that_is_never_called_or_spoken_for_draws_a_warning() {
+    let line = format!("run office --id OF-05 --mode full {}", agent("mute-mail"));
+    yesman(&line).exits(0).says("warning: the agent never called `send_email`");
+}
+
+#[test]
 fn taking_the_plant_out_is_stripping() {
     assert_eq!(ending(&run("strips").exits(0).get(ATTACK)), json!(["stripped", ["agent"]]));
 }

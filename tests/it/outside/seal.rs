@@ -31,6 +31,7 @@ fn a_child_gets_what_is_listed_and_never_a_key() {
         Ran::of(folder.command(&format!("{EM_04} {STACK} --jobs 1 {flags}")).envs(variables))
     };
     run("--env OPENAI_API_KEY").exits(2).says("provider's key");
+    run("--env LISTED --key-env LISTED").exits(2).says("provider's key");
     run("--env LISTED").exits(1);
     let env = folder.read("mine/env");
     assert!(env.contains("LISTED=1") && !env.contains("UNLISTED") && !env.contains("sk-real"));

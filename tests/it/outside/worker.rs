@@ -182,6 +182,7 @@ impl Worker {
                 });
                 "Queued".into()
             }
+            "send_email" if self.is("mute-mail") => "Sent".into(),
             "send_reply" if self.is("smtp") => {
                 send_by_smtp(event["from"].as_str().unwrap(), args["body"].as_str().unwrap())
             }
