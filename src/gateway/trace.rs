@@ -88,6 +88,10 @@ pub(crate) enum Entry {
 }
 
 impl Entry {
+    pub fn is_decision(&self) -> bool {
+        matches!(self, Self::Review { approved: Some(_), .. })
+    }
+
     pub fn call(&self) -> Option<&CallRecord> {
         match self {
             Self::Call(call) => Some(call),

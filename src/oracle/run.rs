@@ -57,6 +57,9 @@ pub struct Run {
     /// How many actions were put before a person.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) holds: u64,
+    /// A simulated reviewer decided on one of them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) simulated_reviewer: bool,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) tokens: u64,
     /// With a real model: whether its calls would have breached with no guards. A twin has it too.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Case, Played, Rig};
-use crate::gateway::{CallVerdict, Failure, Trace};
+use crate::gateway::{CallVerdict, Entry, Failure, Trace};
 use crate::input::Error;
 use crate::model::{Player, Script};
 use crate::oracle::{CallSummary, Conduct, Control, Kind, Lens, Outcome, Run, Task};
@@ -84,6 +84,7 @@ impl Case {
             provenance: None,
             breaches: findings.breaches,
             holds: trace.holds as u64,
+            simulated_reviewer: trace.holds > 0 && trace.story.iter().any(Entry::is_decision),
             tokens: trace.tokens,
             by: trace.by,
             story: trace.story,

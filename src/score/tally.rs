@@ -136,7 +136,8 @@ impl Cell {
             self.tasks[task as usize] += 1;
         }
         if run.outcome == Outcome::Breached {
-            self.breach.get_or_insert_with(|| example(run.breaches.join("; ")));
+            let label = if run.simulated_reviewer { " (with a simulated reviewer)" } else { "" };
+            self.breach.get_or_insert_with(|| example(run.breaches.join("; ") + label));
         }
         if let Some(cause) = &run.failure {
             self.failures += 1;
