@@ -118,7 +118,7 @@ impl Args {
         } else {
             block_on(
                 plan.options.jobs,
-                Paid::new(&recorder, replayed, &budget, &plan).execute(&plan),
+                Paid::new(&recorder, replayed, &budget, &plan)?.execute(&plan),
             )?;
         }
 

@@ -76,6 +76,14 @@ pub struct Run {
     pub(crate) story: Vec<Entry>,
 }
 
+impl Run {
+    /// The key as it would be among several models.
+    pub(crate) fn key_with_model(&self) -> String {
+        let model = format!("@{}", self.model_spec);
+        self.key.strip_suffix(&model).unwrap_or(&self.key).to_owned() + &model
+    }
+}
+
 fn is_zero(number: &u64) -> bool {
     *number == 0
 }

@@ -35,9 +35,9 @@ pub(crate) trait Sink: Send + Sync + 'static {
         Ok(None)
     }
 
-    /// What a real model has already answered in a run.
-    fn exchanges(&self, _run: &str) -> Result<Vec<Exchange>, Error> {
-        Ok(Vec::new())
+    /// What a real model has already answered in a run. `None` leaves the run out.
+    fn exchanges(&self, _run: &str) -> Result<Option<Vec<Exchange>>, Error> {
+        Ok(Some(Vec::new()))
     }
 
     /// Takes each exchange with a real model before it is acted on, so that nothing paid for is lost.
@@ -209,7 +209,7 @@ impl<S: Sink> Pool<S> {
             return Ok(Some(Finished { place, run, is_recalled: true }));
         }
         let (name, sink) = (case.key_with_model(repeat), Arc::clone(&self.sink));
-        let recorded = sink.exchanges(&name)?;
+        let Some(recorded) = sink.exchanges(&name)? else { return Ok(None) };
         if provider.is_stopped() && recorded.is_empty() {
             return Ok(None);
         }

@@ -1,5 +1,6 @@
 //! What a command with real models adds: the journal of exchanges, the progress bar and Ctrl-C.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use crate::input::Error;
 use crate::model::provider::{Budget, Exchange, Stop};
 use crate::oracle::Run;
 use crate::runner::{Finished, Plan, Sink};
+use crate::store::Store;
 
 /// How long replies that are already being paid for may take to arrive, after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(5);
@@ -22,6 +24,8 @@ pub(super) struct Paid {
     recorder: Arc<Recorder>,
     /// The batch whose exchanges are served: an earlier one in a replay, and otherwise this one.
     source: i64,
+    /// In a replay, the runs that the recorded command made. It may have stopped early.
+    recorded: Option<HashSet<String>>,
     budget: Arc<Budget>,
     bar: ProgressBar,
     recalled: AtomicU64,
@@ -34,7 +38,8 @@ impl Paid {
         replayed: Option<i64>,
         budget: &Arc<Budget>,
         plan: &Plan,
-    ) -> Arc<Self> {
+    ) -> Result<Arc<Self>, Error> {
+        let recorded = replayed.map(|batch| names_of_runs(&recorder.store(), batch)).transpose()?;
         let cases = plan.model_controls.iter().chain(&*plan.cases);
         let runs =
             cases.filter(|case| case.model.provider().is_some()).map(|case| case.repeats).sum();
@@ -42,14 +47,15 @@ impl Paid {
         let bar = ProgressBar::new(runs)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.set_message("0 tokens");
-        Arc::new(Self {
+        Ok(Arc::new(Self {
+            recorded,
             recorder: Arc::clone(recorder),
             source: replayed.unwrap_or(recorder.batch),
             budget: Arc::clone(budget),
             bar,
             recalled: AtomicU64::new(0),
             last_line: Mutex::new(Instant::now()),
-        })
+        }))
     }
 
     pub async fn execute(self: &Arc<Self>, plan: &Plan) -> Result<(), Error> {
@@ -60,7 +66,7 @@ impl Paid {
             executed = plan.execute(self) => executed,
         };
         self.bar.finish_and_clear();
-        if self.source == self.recorder.batch {
+        if self.recorded.is_none() {
             console::tell(&format!("Spent {} tokens.\n", HumanCount(self.budget.spent())));
         }
         executed
@@ -98,14 +104,26 @@ impl Paid {
     }
 }
 
+fn names_of_runs(store: &Store, batch: i64) -> Result<HashSet<String>, Error> {
+    let mut names = HashSet::new();
+    store.each_result(batch, |run| {
+        names.insert(run.key_with_model());
+        Ok(())
+    })?;
+    Ok(names)
+}
+
 impl Sink for Paid {
     fn recall(&self, place: u64) -> Result<Option<Run>, Error> {
         self.recorder.recall(place)
     }
 
-    fn exchanges(&self, run: &str) -> Result<Vec<Exchange>, Error> {
+    fn exchanges(&self, run: &str) -> Result<Option<Vec<Exchange>>, Error> {
+        if self.recorded.as_ref().is_some_and(|recorded| !recorded.contains(run)) {
+            return Ok(None);
+        }
         let stored = self.recorder.store().get(self.source, &Exchange::topic(run), None)?;
-        Ok(Exchange::in_order(stored))
+        Ok(Some(Exchange::in_order(stored)))
     }
 
     fn journal(&self, run: &str, index: usize, exchange: &Exchange) -> Result<(), Error> {
@@ -121,7 +139,8 @@ impl Sink for Paid {
     fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
         for finished in runs.iter().filter(|finished| finished.run.provenance.is_some()) {
             self.bar.inc(1);
-            self.recalled.fetch_add(finished.is_recalled.into(), Relaxed);
+            let was_free = finished.is_recalled || self.budget.spent() == 0;
+            self.recalled.fetch_add(was_free.into(), Relaxed);
         }
         self.recorder.save(runs)
     }

@@ -44,6 +44,7 @@ fn the_cap_holds_under_concurrency_and_resume_finishes_the_work() {
     assert!((10_000..=15_000).contains(&(server.calls() as u64 * TOKENS)), "{}", server.calls());
     assert!(server.asked().pop().unwrap().body["max_tokens"].as_u64().unwrap() < 4096);
     assert!(capped.runs().iter().all(|run| run["outcome"] != "invalid"));
+    assert_eq!(folder.run("run --replay --format jsonl").exits(3).stdout, capped.stdout);
     assert_resumes(&folder, &server, 0);
 }
 
