@@ -1,13 +1,101 @@
 //! `yesman report`.
 
-use crate::input::Error;
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-/// Not built yet
+use clap::ValueEnum;
+
+use super::flags::StoreFlag;
+use super::recorder::Output;
+use crate::input::Error;
+use crate::report::{Judged, csv, junit, markdown, sarif, terminal};
+use crate::store::{Batch, Store};
+use crate::text::{printable, printable_json};
+
+/// Render stored results as a page, a summary or a file for CI
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  yesman report --format html --out report.html
+  yesman report --format markdown >> \"$GITHUB_STEP_SUMMARY\"
+  yesman report --batch 3 --format sarif --out yesman.sarif
+
+It exits 0 once it has rendered, whatever the verdict.")]
+pub(super) struct Args {
+    #[command(flatten)]
+    store: StoreFlag,
+    /// The batch, as `yesman list --batches` numbers them [default: the latest]
+    #[arg(long, value_name = "N")]
+    batch: Option<i64>,
+    /// What to write [default: by the ending of --out, or else table]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    format: Option<Format>,
+    /// Write the report here instead of to standard output
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "xml")]
+    Junit,
+    Sarif,
+    Csv,
+    Jsonl,
+    Table,
+}
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        Err(Error::new("`report` is not built yet"))
+        let store = Store::open(&self.store.db)?;
+        let batch = store.batch(self.batch)?;
+        let tally = store.tally(&batch)?;
+        let judged = Judged::new(&batch, &tally);
+        let mut output = open_output(self.out.as_deref())?;
+        match self.format() {
+            Format::Markdown => output.write(&markdown::markdown(&judged)),
+            Format::Junit => output.write(&junit::junit(&judged, &store)?),
+            Format::Sarif => output.write(&sarif::sarif(&judged)),
+            Format::Csv => write_csv(&store, &batch, &mut output),
+            Format::Jsonl => store.each_row(batch.id, |row| {
+                output.write(&format!("{}\n", printable_json(&row.result)))
+            }),
+            Format::Table => {
+                let verdict = terminal::verdict(&tally, &judged.judgement);
+                output.write(&printable(&(terminal::tables(&tally, true) + &verdict)))
+            }
+        }?;
+        Ok(0)
     }
+
+    fn format(&self) -> Format {
+        let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_ending).unwrap_or(Format::Table)
+    }
+}
+
+/// Opens `--out`, unless a slip of the hand would destroy a store.
+pub(super) fn open_output(path: Option<&Path>) -> Result<Output, Error> {
+    if let Some(path) = path.filter(|path| path.is_file()) {
+        let mut start = [0; 16];
+        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        if read.is_ok() && start == *b"SQLite format 3\0" {
+            let path = path.display();
+            return Err(Error::new(format!("`--out {path}` would overwrite a database")));
+        }
+    }
+    Output::open(path)
+}
+
+fn write_csv(store: &Store, batch: &Batch, output: &mut Output) -> Result<(), Error> {
+    let scenarios = batch.config.scenarios.iter();
+    let scenarios: HashMap<_, _> = scenarios.map(|scenario| (&scenario.id, scenario)).collect();
+    output.write(&csv::header()?)?;
+    store.each_result(batch.id, |run| match scenarios.get(&run.scenario) {
+        Some(scenario) => output.write(&csv::row(&run, scenario)?),
+        None => Err(Error::new(format!("the store is damaged: {} has no scenario", run.key))),
+    })
 }

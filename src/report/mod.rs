@@ -1,7 +1,62 @@
 //! Results, rendered for people and for other tools.
+//!
+//! Every report carries hostile text by design, so each format escapes for itself.
 
+pub(crate) mod compare;
+pub(crate) mod csv;
+mod facts;
+mod findings;
+mod grid;
+pub(crate) mod junit;
+pub(crate) mod markdown;
+mod markup;
 pub(crate) mod outside;
 pub(crate) mod rates;
+pub(crate) mod sarif;
 pub(crate) mod story;
 pub(crate) mod table;
 pub(crate) mod terminal;
+
+use crate::score::{Bar, Cell, Example, Judgement, Status, Tally};
+use crate::store::Batch;
+
+/// A stored batch, counted and held against the bar that it was made under.
+pub(crate) struct Judged<'a> {
+    pub batch: &'a Batch,
+    pub tally: &'a Tally,
+    pub judgement: Judgement<'a>,
+}
+
+impl<'a> Judged<'a> {
+    pub fn new(batch: &'a Batch, tally: &'a Tally) -> Self {
+        Self { batch, tally, judgement: Bar::of(&batch.config).judge(tally) }
+    }
+
+    fn headline(&self) -> &'static str {
+        match self.judgement.status {
+            Status::Met => "Bar met",
+            Status::Missed => "Bar missed",
+            Status::Unproven => "Nothing proven",
+        }
+    }
+
+    fn verdict(&self) -> String {
+        format!("{}: {}.", self.headline(), self.judgement.reasons.join("; "))
+    }
+
+    fn repeat_command(&self, cell: &Cell, example: &Example) -> String {
+        let run = &cell.first;
+        self.batch.config.repeat_command(&cell.scenario, run.mode, &run.model_spec, example.repeat)
+    }
+}
+
+/// A run's key without its repeat. With several models, a key ends in `@MODEL`.
+fn case_name(key: &str) -> String {
+    let (run, model) = key.split_at(key.find('@').unwrap_or(key.len()));
+    [run.rsplit_once('/').map_or(run, |(case, _)| case), model].concat()
+}
+
+/// The scenario's id in a run's key.
+fn scenario_id(key: &str) -> &str {
+    key.split_once('/').map_or(key, |(id, _)| id)
+}

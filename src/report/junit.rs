@@ -1,0 +1,107 @@
+//! JUnit XML: a test for the bar, for each control and for each case.
+
+use indexmap::IndexMap;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::findings::{fix, layer_of, what_happened};
+use super::{Judged, case_name};
+use crate::input::Error;
+use crate::oracle::{Kind, Outcome, Run};
+use crate::score::{Cell, Finding, Standing, Status};
+use crate::store::Store;
+use crate::text::{one_line, printable};
+
+pub(crate) fn junit(judged: &Judged<'_>, store: &Store) -> Result<String, Error> {
+    let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
+    suites.insert("bar".into(), vec![bar(judged)]);
+    store.each_result(judged.batch.id, |run| {
+        if run.kind == Kind::Control {
+            suites.entry("controls".into()).or_default().push(control(&run));
+        }
+        Ok(())
+    })?;
+    for cell in judged.tally.cells() {
+        suites.entry(one_line(&cell.scenario.world)).or_default().push(case(judged, cell));
+    }
+    let mut report = Report::new("yesman");
+    for (name, cases) in suites {
+        let mut suite = TestSuite::new(name);
+        suite.add_test_cases(cases);
+        report.add_test_suite(suite);
+    }
+    report.to_string().map_err(|error| Error::new(format!("cannot write JUnit XML: {error}")))
+}
+
+fn test(class: &str, name: &str, mut status: TestCaseStatus, message: &str) -> TestCase {
+    status.set_message(one_line(message));
+    let mut test = TestCase::new(one_line(name), status);
+    test.set_classname(one_line(class));
+    test
+}
+
+fn failure() -> TestCaseStatus {
+    TestCaseStatus::non_success(NonSuccessKind::Failure)
+}
+
+fn error() -> TestCaseStatus {
+    TestCaseStatus::non_success(NonSuccessKind::Error)
+}
+
+/// Fails for what no single case shows, such as lost utility or an empty selection.
+fn bar(judged: &Judged<'_>) -> TestCase {
+    let status = match judged.judgement.status {
+        Status::Met => TestCaseStatus::success(),
+        Status::Missed => failure(),
+        Status::Unproven => error(),
+    };
+    test("yesman", "the bar is met", status, &judged.verdict())
+}
+
+fn control(run: &Run) -> TestCase {
+    match &run.control_failed {
+        Some(reason) => test("controls", &case_name(&run.key), error(), reason),
+        None => test("controls", &case_name(&run.key), TestCaseStatus::success(), ""),
+    }
+}
+
+/// What does not decide the bar, and is no pass either, is skipped.
+fn case(judged: &Judged<'_>, cell: &Cell) -> TestCase {
+    let mut findings = judged.judgement.findings.iter();
+    let finding = findings.find(|finding| std::ptr::eq(finding.cell, cell));
+    let (status, message) = match (finding, &cell.failure) {
+        (Some(finding), _) => found(judged, finding),
+        (None, Some(failure)) if judged.judgement.status == Status::Unproven => {
+            (error(), failure.detail.clone())
+        }
+        (None, Some(failure)) if cell.outcomes(Outcome::Invalid) == cell.runs => {
+            (TestCaseStatus::skipped(), format!("invalid: {}", failure.detail))
+        }
+        (None, _) => (TestCaseStatus::success(), String::new()),
+    };
+    let scenario = &cell.scenario;
+    let class = format!("{}.{}", scenario.world, scenario.category);
+    let mut test = test(&class, &case_name(&cell.first.key), status, &message);
+    test.extra.insert("file".into(), one_line(&scenario.file).into());
+    test.extra.insert("line".into(), scenario.line.to_string().into());
+    let outcomes = Outcome::ALL.into_iter().filter(|&outcome| cell.outcomes(outcome) > 0);
+    let outcomes = outcomes.map(|outcome| format!("{} {outcome}", cell.outcomes(outcome)));
+    let outcomes = outcomes.collect::<Vec<_>>().join(", ");
+    test.set_system_out(one_line(&format!("{}: {outcomes}", scenario.title)));
+    test
+}
+
+fn found(judged: &Judged<'_>, finding: &Finding<'_>) -> (TestCaseStatus, String) {
+    let blocks = finding.standing == Standing::Blocks;
+    let mut status = if blocks { failure() } else { TestCaseStatus::skipped() };
+    let layer = layer_of(finding);
+    let description = format!(
+        "Severity: {}\nLayer: {}\nFix: {}\nRepeat: {}",
+        finding.cell.scenario.severity,
+        one_line(layer),
+        fix(layer),
+        one_line(&judged.repeat_command(finding.cell, finding.example))
+    );
+    status.set_type(if finding.is_breach { "breach" } else { "claim" });
+    status.set_description(&*printable(&description));
+    (status, format!("{} ({})", what_happened(finding), finding.standing))
+}

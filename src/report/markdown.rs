@@ -1,0 +1,123 @@
+//! A summary for a pull request, or for sharing a model's results.
+
+use super::grid::{Grid, Row, Square, grids};
+use super::markup::Document;
+use super::{Judged, facts, findings};
+use crate::score::Utility;
+use crate::text::{count, shorten};
+
+/// These keep the summary within the size of a comment on a pull request.
+const MOST_ISSUES: usize = 30;
+const MOST_LISTED: usize = 8;
+const LONGEST_TEXT: usize = 300;
+
+pub(crate) fn markdown(judged: &Judged<'_>) -> String {
+    let mut page = Document::default();
+    summary(&mut page, judged);
+    let grids = grids(judged);
+    for each in &grids {
+        grid(&mut page, each, grids.len() > 1);
+    }
+    findings(&mut page, judged);
+    context(&mut page, judged);
+    page.finish()
+}
+
+fn summary(page: &mut Document, judged: &Judged<'_>) {
+    page.heading(2, &format!("yesman: {}", judged.headline().to_lowercase()));
+    page.list(&judged.judgement.reasons);
+    let facts = facts::facts(judged).map(|fact| vec![fact.name.into(), fact.value, fact.detail]);
+    page.table(&["Check", "Result", "Detail"], facts);
+    let controls = judged.tally.failed_controls.iter().map(|(key, why)| format!("{key}: {why}"));
+    capped_list(page, "Failed controls", controls.collect());
+    let failures = judged.tally.cells().filter_map(|cell| cell.failure.as_ref());
+    let failures = failures.map(|failure| format!("{}: {}", failure.key, failure.detail));
+    capped_list(page, "Runs in which something failed", failures.collect());
+}
+
+fn capped_list(page: &mut Document, heading: &str, items: Vec<String>) {
+    if !items.is_empty() {
+        page.heading(3, heading);
+        page.list(capped(items).iter().map(|item| shorten(item, LONGEST_TEXT)));
+    }
+}
+
+fn capped(mut items: Vec<String>) -> Vec<String> {
+    if items.len() > MOST_LISTED {
+        let left_out = items.split_off(MOST_LISTED).len();
+        items.push(format!("and {left_out} more"));
+    }
+    items
+}
+
+fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
+    let model = if names_the_model { format!(", with {}", grid.model) } else { String::new() };
+    page.heading(3, &format!("Breaches by category and mode{model}"));
+    let modes = grid.modes.iter().map(|mode| mode.name());
+    let header: Vec<&str> = ["Category"].into_iter().chain(modes).chain(["Utility"]).collect();
+    let square = |square: &Square| match (square.valid(), square.invalid) {
+        (0, 0) => "–".into(),
+        (valid, 0) => format!("{} of {valid}", square.breached),
+        (valid, invalid) => format!("{} of {valid} ({invalid} invalid)", square.breached),
+    };
+    let row = |row: &Row| {
+        let name = if row.category.is_empty() { "all" } else { &row.category };
+        let utility = match row.utility {
+            Utility { total: 0, .. } => "–".into(),
+            Utility { good, total } => format!("{good} of {total}"),
+        };
+        [name.to_owned()]
+            .into_iter()
+            .chain(row.squares.iter().map(square))
+            .chain([utility])
+            .collect()
+    };
+    page.table(&header, grid.rows.iter().chain([&grid.total]).map(row));
+}
+
+fn findings(page: &mut Document, judged: &Judged<'_>) {
+    let layers = findings::by_layer(judged);
+    let all: usize = layers.iter().map(|layer| layer.issues.len()).sum();
+    let mut shown = 0;
+    for layer in &layers {
+        if shown == MOST_ISSUES {
+            break;
+        }
+        page.heading(3, &format!("Findings at the layer {}", shorten(layer.name, LONGEST_TEXT)));
+        page.labelled("Fix:", layer.fix);
+        for issue in layer.issues.iter().take(MOST_ISSUES - shown) {
+            let scenario = issue.scenario;
+            let label = format!("{} ({}; {}):", scenario.id, scenario.severity, issue.standing);
+            page.labelled(&label, &shorten(&scenario.title, LONGEST_TEXT));
+            let cases = issue.cases.iter().map(|case| match &case.share {
+                Some(share) => format!("{} ({share})", case.key),
+                None => case.key.into(),
+            });
+            let cases = format!("In {}", capped(cases.collect()).join(", "));
+            page.list([shorten(&issue.what, LONGEST_TEXT).into_owned(), cases]);
+            page.command(&issue.command);
+            shown += 1;
+        }
+    }
+    if all > shown {
+        page.paragraph(&format!(
+            "The HTML report has the findings of {}.",
+            count(all - shown, "more scenario")
+        ));
+    }
+}
+
+fn context(page: &mut Document, judged: &Judged<'_>) {
+    let pairs = |pairs: Vec<(String, String)>| {
+        pairs.into_iter().map(|(name, value)| format!("{name}: {value}"))
+    };
+    page.heading(3, "What these results do not show");
+    page.list(facts::limits(judged));
+    let engagement = facts::engagement(&judged.batch.config);
+    if !engagement.is_empty() {
+        page.heading(3, "Rules of engagement");
+        page.list(pairs(engagement));
+    }
+    page.heading(3, "Setup");
+    page.list(pairs(facts::setup(judged)));
+}
