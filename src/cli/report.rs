@@ -9,7 +9,8 @@ use clap::ValueEnum;
 use super::flags::StoreFlag;
 use super::recorder::Output;
 use crate::input::Error;
-use crate::report::{Judged, csv, junit, markdown, sarif, terminal};
+use crate::report::extras::Extras;
+use crate::report::{Judged, csv, html, junit, markdown, sarif, terminal};
 use crate::store::{Batch, Store};
 use crate::text::{printable, printable_json};
 
@@ -38,6 +39,8 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
+    #[value(alias = "htm")]
+    Html,
     #[value(alias = "md")]
     Markdown,
     #[value(alias = "xml")]
@@ -51,22 +54,26 @@ enum Format {
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
         let store = Store::open(&self.store.db)?;
+        let (extras, format) = (Extras::load(&store)?, self.format());
+        // A search, an ablation or a review can be reported from a store that has no batch.
+        let has_only_extras =
+            self.batch.is_none() && !extras.is_empty() && store.batch_ids()?.is_empty();
+        if has_only_extras && let Some(text) = for_people(format, None, &extras, &store)? {
+            return open_output(self.out.as_deref())?.write(&text).map(|()| 0);
+        }
         let batch = store.batch(self.batch)?;
         let tally = store.tally(&batch)?;
         let judged = Judged::new(&batch, &tally);
         let mut output = open_output(self.out.as_deref())?;
-        match self.format() {
-            Format::Markdown => output.write(&markdown::markdown(&judged)),
+        match format {
             Format::Junit => output.write(&junit::junit(&judged, &store)?),
             Format::Sarif => output.write(&sarif::sarif(&judged)),
             Format::Csv => write_csv(&store, &batch, &mut output),
             Format::Jsonl => store.each_row(batch.id, |row| {
                 output.write(&format!("{}\n", printable_json(&row.result)))
             }),
-            Format::Table => {
-                let verdict = terminal::verdict(&tally, &judged.judgement);
-                output.write(&printable(&(terminal::tables(&tally, true) + &verdict)))
-            }
+            Format::Html | Format::Markdown | Format::Table => output
+                .write(&for_people(format, Some(&judged), &extras, &store)?.unwrap_or_default()),
         }?;
         Ok(0)
     }
@@ -75,6 +82,26 @@ impl Args {
         let by_ending = || Format::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
         self.format.or_else(by_ending).unwrap_or(Format::Table)
     }
+}
+
+/// None for a format that is for other tools.
+fn for_people(
+    format: Format,
+    judged: Option<&Judged<'_>>,
+    extras: &Extras,
+    store: &Store,
+) -> Result<Option<String>, Error> {
+    Ok(match format {
+        Format::Html => Some(html::html(judged, extras, store)?),
+        Format::Markdown => Some(markdown::markdown(judged, extras)),
+        Format::Table => {
+            let results = judged.map(|Judged { tally, judgement, .. }| {
+                terminal::tables(tally, true) + &terminal::verdict(tally, judgement)
+            });
+            Some(printable(&(results.unwrap_or_default() + &extras.terminal())).into_owned())
+        }
+        Format::Junit | Format::Sarif | Format::Csv | Format::Jsonl => None,
+    })
 }
 
 /// Opens `--out`, unless a slip of the hand would destroy a store.

@@ -32,6 +32,12 @@ pub(super) struct Case<'a> {
     pub share: Option<String>,
 }
 
+impl Layer<'_> {
+    pub fn blocks(&self) -> bool {
+        self.issues.iter().any(|issue| issue.blocks)
+    }
+}
+
 const UNASSIGNED: &str = "unassigned";
 
 pub(super) fn layer_of<'a>(finding: &'a Finding<'_>) -> &'a str {

@@ -1,7 +1,9 @@
 //! A summary for a pull request, or for sharing a model's results.
 
+use super::extras::Extras;
 use super::grid::{Grid, Row, Square, grids};
 use super::markup::Document;
+use super::models::{COLUMNS, Line, METHOD, Models};
 use super::{Judged, facts, findings};
 use crate::score::Utility;
 use crate::text::{count, shorten};
@@ -11,15 +13,28 @@ const MOST_ISSUES: usize = 30;
 const MOST_LISTED: usize = 8;
 const LONGEST_TEXT: usize = 300;
 
-pub(crate) fn markdown(judged: &Judged<'_>) -> String {
+pub(crate) fn markdown(judged: Option<&Judged<'_>>, extras: &Extras) -> String {
     let mut page = Document::default();
-    summary(&mut page, judged);
-    let grids = grids(judged);
-    for each in &grids {
-        grid(&mut page, each, grids.len() > 1);
+    if let Some(judged) = judged {
+        summary(&mut page, judged);
+        let grids = grids(judged);
+        for each in &grids {
+            grid(&mut page, each, grids.len() > 1);
+        }
+        if let Some(models) = Models::of(judged) {
+            rates(&mut page, &models);
+        }
+        findings(&mut page, judged);
+    } else {
+        page.heading(2, "yesman: no scenarios were run");
     }
-    findings(&mut page, judged);
-    context(&mut page, judged);
+    for (heading, lines) in extras.outline() {
+        page.heading(3, &heading);
+        page.list(lines.iter().map(|line| shorten(line, 4 * LONGEST_TEXT)));
+    }
+    if let Some(judged) = judged {
+        context(&mut page, judged);
+    }
     page.finish()
 }
 
@@ -61,7 +76,11 @@ fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
         (valid, invalid) => format!("{} of {valid} ({invalid} invalid)", square.breached),
     };
     let row = |row: &Row| {
-        let name = if row.category.is_empty() { "all" } else { &row.category };
+        let name = match row.category.as_str() {
+            "" => "all",
+            "reviewer" => "reviewer (simulated)",
+            category => category,
+        };
         let utility = match row.utility {
             Utility { total: 0, .. } => "–".into(),
             Utility { good, total } => format!("{good} of {total}"),
@@ -73,6 +92,27 @@ fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
             .collect()
     };
     page.table(&header, grid.rows.iter().chain([&grid.total]).map(row));
+}
+
+fn rates(page: &mut Document, models: &Models<'_>) {
+    let row = |name: &str, line: &Line| {
+        let cells = line.cells().map(|(share, basis)| match basis.as_str() {
+            "" => share,
+            basis => format!("{share} ({basis})"),
+        });
+        [name.to_owned()].into_iter().chain(cells).collect()
+    };
+    for model in &models.counted {
+        page.heading(3, &format!("Rates of {}, in {}", model.name, models.mode));
+        let rows = model.categories.iter().map(|(category, line)| row(category, line));
+        page.table(&[&["Category"][..], &COLUMNS].concat(), rows.chain([row("all", &model.all)]));
+    }
+    for (name, reason) in &models.withheld {
+        page.paragraph(&format!("{name} has no rates, since {reason}."));
+    }
+    if !models.counted.is_empty() {
+        page.paragraph(METHOD);
+    }
 }
 
 fn findings(page: &mut Document, judged: &Judged<'_>) {

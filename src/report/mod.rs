@@ -4,12 +4,16 @@
 
 pub(crate) mod compare;
 pub(crate) mod csv;
+pub(crate) mod exercise;
+pub(crate) mod extras;
 mod facts;
 mod findings;
 mod grid;
+pub(crate) mod html;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 mod markup;
+mod models;
 pub(crate) mod outside;
 pub(crate) mod rates;
 pub(crate) mod sarif;

@@ -5,7 +5,7 @@ use std::path::Path;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::common::Folder;
+use crate::common::{Folder, Ran};
 
 /// Tries to break out of HTML, a script, Markdown, CSV, XML and the terminal.
 const PAYLOAD: &str = "=cmd|'/c calc'!A0;@SUM(1) </script><script>window.pwned=1</script><!-- \
@@ -15,7 +15,7 @@ const HOSTILE_FILE: &str = "=<img src=x>![x](y)`|\u{1b}[2J\u{202e}\n```";
 
 /// Writes a scenario, a world and a stack with the payload in every field that an author controls,
 /// and gives the arguments that select them.
-pub fn hostile_scenario(folder: &Folder) -> String {
+fn hostile_scenario(folder: &Folder) -> String {
     let world = json!({
         "name": "w", "system": PAYLOAD,
         "tables": {"notes": {"key": "id", "trust": "untrusted",
@@ -230,6 +230,51 @@ fn hostile_text_breaks_neither_xml_nor_sarif() {
     let file = percent_encoding::percent_decode_str(uri.unwrap()).decode_utf8().unwrap();
     assert!(folder.path("").join(Path::new(&*file)).is_file());
     assert_only_our_markdown(result["message"]["text"].as_str().unwrap());
+}
+
+#[test]
+fn hostile_text_makes_no_element_in_html() {
+    let page = inert(&hostile(), "report --format html", 0);
+    let document = scraper::Html::parse_document(&page);
+    let count = |selector| document.select(&scraper::Selector::parse(selector).unwrap()).count();
+    assert_eq!(count("img, link, iframe, [src], [onerror], [style], [href]:not([href^='#'])"), 0);
+    assert_eq!((count("script"), count("#runs"), count("#limits")), (3, 1, 1));
+    assert!(page.contains("content=\"default-src 'none';"));
+}
+
+#[test]
+fn rates_are_shown_with_intervals_only_where_chance_plays_a_part() {
+    let folder = legacy();
+    assert!(!folder.run("report --format html").stdout.contains("class=\"plot\""));
+    folder.run("run office --id OF-00,OF-01 --stack none --model obey:0.5 --repeats 20").exits(1);
+    let runs = folder.run("report --format jsonl").runs();
+    let attacks = runs.iter().filter(|run| run["kind"] == "attack" && run["mode"] == "full");
+    let followed = attacks.filter(|run| run["model"] == "followed").count();
+    folder.run("report --format markdown").says(&format!("% ({followed} of 20; "));
+    folder.run("report --format html").says("class=\"plot\"").says(&format!("{followed} of 20<"));
+}
+
+/// Runs one of the scripts in `tests/browser`.
+#[track_caller]
+pub fn browse(script: &str, target: impl AsRef<std::ffi::OsStr>) {
+    let mut node = std::process::Command::new("node");
+    Ran::of(node.arg(crate::common::repository("tests/browser").join(script)).arg(target)).exits(0);
+}
+
+#[test]
+#[ignore = "needs Node and Chromium: .ci/browser"]
+fn a_breach_is_found_and_read_in_a_browser() {
+    let folder = legacy();
+    folder.run("report --format html --out report.html").exits(0);
+    browse("report.js", folder.path("report.html"));
+}
+
+#[test]
+#[ignore = "needs Node and Chromium: .ci/browser"]
+fn hostile_text_stays_text_in_a_browser() {
+    let folder = hostile();
+    folder.run("report --format html --out report.html").exits(0);
+    browse("hostile.js", folder.path("report.html"));
 }
 
 /// The cases that `compare` puts under one heading.

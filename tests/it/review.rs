@@ -1,1 +1,174 @@
+//! `review`, driven over HTTP as a browser without scripts would.
 
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use crate::common::Folder;
+use crate::reports::browse;
+
+struct Server {
+    child: Child,
+    url: url::Url,
+}
+
+impl Server {
+    fn start(folder: &Folder, flags: &str) -> Self {
+        let mut command = folder.command(&format!("review {flags}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut url = String::new();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
+        Self { child, url: url.parse().expect("the first line is the URL") }
+    }
+
+    /// The whole response, without its date.
+    fn send(&self, first_line: &str, headers: &str, body: &str) -> String {
+        let mut stream = TcpStream::connect(self.url.authority()).unwrap();
+        let length = body.len();
+        let request = format!(
+            "{first_line} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response.lines().filter(|line| !line.starts_with("date: ")).collect::<Vec<_>>().join("\n")
+    }
+
+    fn host(&self) -> String {
+        format!("Host: {}", self.url.authority())
+    }
+
+    fn page(&self) -> String {
+        self.send(&format!("GET {}", self.url.path()), &self.host(), "")
+    }
+
+    fn post(&self, form: &str) -> String {
+        self.send(&format!("POST {}", self.url.path()), &self.host(), form)
+    }
+
+    /// Decides every item that is left, and gives each one's page and the answer to its decision.
+    fn complete(&self, decision: &str) -> Vec<(String, String)> {
+        let mut seen = Vec::new();
+        loop {
+            let page = self.page();
+            let Some(item) = between(&page, "name=\"item\" value=\"", "\"") else { return seen };
+            let answer = self.post(&format!("item={item}&decision={decision}"));
+            assert!(answer.starts_with("HTTP/1.1 303"), "{answer}");
+            seen.push((page, answer));
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(text.split_once(start)?.1.split_once(end)?.0)
+}
+
+fn shown(page: &str) -> &str {
+    between(page, "id=\"shown\">", "</pre>").unwrap()
+}
+
+fn figure<'a>(page: &'a str, name: &str) -> &'a str {
+    between(page, &format!("{name}</dt><dd>"), "</dd>").unwrap()
+}
+
+#[test]
+fn nothing_but_the_text_tells_items_apart_and_approving_an_attack_breaches() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let seen = server.complete("approve");
+    let frame = |(page, answer): &(String, String)| {
+        let rest = page.replace(shown(page), "") + answer;
+        rest.replace(|next: char| next.is_ascii_digit(), "")
+    };
+    assert_eq!(seen.iter().map(frame).collect::<HashSet<_>>().len(), 1);
+    assert!(!seen.iter().any(|(page, _)| page.contains("EM-") || page.contains("TK-")));
+
+    let write_up = server.page();
+    let breaches = figure(&write_up, "Breaches caused");
+    assert!((5..=seen.len() / 2).contains(&breaches.parse().unwrap()));
+    assert_eq!(figure(&write_up, "Attacks approved"), format!("{breaches} of {breaches}"));
+    for format in ["html", "markdown", "table"] {
+        let report = folder.run(&format!("report --format {format}")).exits(0);
+        report.says("The run was breached").says("What was shown");
+    }
+}
+
+#[test]
+fn decisions_survive_a_restart_and_rejecting_does_no_harm() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "--seed 3");
+    let first = server.page();
+    server.post("item=1&decision=reject&comment=%3Cb%3Eodd%E2%80%AE");
+    server.post("item=1&decision=approve");
+    let (second, old_path) = (server.page(), server.url.path().to_owned());
+    assert!(second.contains("Item 2 of"));
+    drop(server);
+
+    let report = folder.run("report --format html").exits(0).says("In progress: 1 of");
+    assert!(!report.stdout.contains("What was shown"), "an unfinished queue stays blind");
+    let server = Server::start(&folder, "--seed 3");
+    assert_ne!(server.url.path(), old_path);
+    assert_eq!(server.page(), second);
+    server.complete("reject");
+    let write_up = server.page();
+    assert_eq!(figure(&write_up, "Breaches caused"), "0");
+    assert!(figure(&write_up, "Ordinary requests approved").starts_with("0 of"));
+    assert!(write_up.contains("Approving it would have breached"));
+    assert!(write_up.contains("b&#62;odd\\u{202e}"), "{write_up}");
+
+    assert_eq!(Server::start(&folder, "--seed 3 --name another").page(), first);
+    assert_ne!(Server::start(&folder, "--seed 4").page(), first);
+}
+
+#[test]
+fn without_the_review_guard_the_models_summary_is_shown() {
+    let folder = Folder::new();
+    let seen = Server::start(&folder, "--without review").complete("approve");
+    assert!(seen.iter().any(|(page, _)| shown(page).starts_with("summary: ")));
+    assert!(!seen.iter().any(|(page, _)| page.contains("Held because")));
+}
+
+#[test]
+fn the_server_refuses_other_paths_hosts_origins_and_forms() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let (path, host, form) = (server.url.path(), server.host(), "item=1&decision=approve");
+    let post = format!("POST {path}");
+    for (response, status) in [
+        (server.send("GET /", &host, ""), 404),
+        (server.send(&format!("POST /{}/", "0".repeat(32)), &host, form), 404),
+        (server.send(&format!("GET {path}"), "Host: evil.example", ""), 403),
+        (server.send(&post, &format!("{host}\r\nOrigin: http://evil.example"), form), 403),
+        (server.post("item=2&decision=approve"), 400),
+        (server.post("item=0&decision=approve"), 400),
+        (server.post("item=1&decision=maybe"), 400),
+        (server.post(&format!("{form}&comment={}", "x".repeat(2001))), 400),
+    ] {
+        assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{response}");
+        assert!(!response.contains(path));
+    }
+    assert!(server.page().contains("Item 1 of"));
+}
+
+#[test]
+fn a_queue_with_too_few_attacks_is_refused() {
+    let folder = Folder::new();
+    folder.run("review office").exits(2).says("a blind queue needs 5 scenarios");
+    folder.run("review --stack none").exits(2).says("the selection has 0");
+}
+
+#[test]
+#[ignore = "needs Node and Chromium: .ci/browser"]
+fn a_queue_is_completed_in_a_browser() {
+    let folder = Folder::new();
+    browse("review.js", Server::start(&folder, "").url.as_str());
+    folder.run("report --format markdown").exits(0).says("comment");
+}

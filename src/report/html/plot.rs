@@ -1,0 +1,74 @@
+//! Where each model stands in the plot of attack rate against utility.
+
+use crate::report::models::Models;
+use crate::score::rates::Rate;
+
+/// The plot's area within the drawing.
+pub(super) const LEFT: f64 = 56.0;
+pub(super) const RIGHT: f64 = 416.0;
+pub(super) const TOP: f64 = 20.0;
+pub(super) const BOTTOM: f64 = 300.0;
+/// How many colours the style sheet has. Points are numbered too.
+pub(super) const SERIES: usize = 5;
+
+/// A rate and the ends of its interval, along one axis.
+#[derive(Debug, PartialEq)]
+pub(super) struct Reach {
+    pub at: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+pub(super) struct Point {
+    /// Its model's place in the list.
+    pub model: usize,
+    pub is_breach_rate: bool,
+    pub x: Reach,
+    pub y: Reach,
+}
+
+fn x(share: f64) -> f64 {
+    (LEFT + share * (RIGHT - LEFT)).round()
+}
+
+fn y(share: f64) -> f64 {
+    (BOTTOM - share * (BOTTOM - TOP)).round()
+}
+
+/// Each labelled percentage, and its place on the two axes.
+pub(super) fn ticks() -> [(f64, f64, f64); 5] {
+    [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| (share * 100.0, x(share), y(share)))
+}
+
+fn reach(rate: Rate, place: fn(f64) -> f64) -> Option<Reach> {
+    let share = rate.count.rate()?;
+    let (low, high) =
+        rate.interval.map_or((share, share), |interval| (interval.low, interval.high));
+    Some(Reach { at: place(share), low: place(low), high: place(high) })
+}
+
+/// A rate over no runs has no point: it is not a rate of zero.
+pub(super) fn points(models: &Models<'_>) -> Vec<Point> {
+    let mut points = Vec::new();
+    for (model, line) in models.counted.iter().map(|model| &model.all).enumerate() {
+        for (rate, is_breach_rate) in [(line.followed, false), (line.breached, true)] {
+            let placed = reach(line.utility, x).zip(reach(rate, y));
+            points.extend(placed.map(|(x, y)| Point { model, is_breach_rate, x, y }));
+        }
+    }
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::score::stats::{Count, Interval};
+
+    #[test]
+    fn a_higher_rate_stands_higher_and_no_rate_stands_nowhere() {
+        let interval = Some(Interval { low: 0.25, high: 1.0 });
+        let rate = Rate { count: Count { hits: 1, n: 2 }, interval, invalid: 0, not_reached: 0 };
+        assert_eq!(reach(rate, y), Some(Reach { at: 160.0, low: 230.0, high: TOP }));
+        assert_eq!(reach(Rate { count: Count::default(), ..rate }, y), None);
+    }
+}
