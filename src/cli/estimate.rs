@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::flags::SelectionFlags;
+use super::outside_flags::OutsideFlags;
 use super::recorder::Output;
 use super::{block_on, console};
 use crate::guard::{Mode, Stack};
@@ -44,6 +45,8 @@ pub(super) struct Args {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     business: BusinessFlags,
+    #[command(flatten)]
+    outside: OutsideFlags,
     /// How to print the results
     #[arg(
         long,
@@ -135,6 +138,7 @@ impl Args {
             seed: self.seed,
             repeats: self.repeats.get(),
             jobs: self.jobs.map_or(defaults.jobs, usize::from),
+            outside: self.outside.outside()?.into(),
             ..defaults
         };
         let mut catalog: Catalog = options.selection.load(self.seed);

@@ -251,3 +251,10 @@ fn estimate_refuses_bad_input_and_results_that_prove_nothing() {
     let ran = Folder::new().write("a.yaml", harmless).run("estimate a.yaml").exits(3);
     assert_eq!(ran.says("the control A/").stdout, "");
 }
+
+#[test]
+fn estimate_takes_the_flags_of_the_seal() {
+    let folder = Folder::new();
+    let mut command = folder.command("estimate office --secret MY_TOKEN");
+    Ran::of(command.env("MY_TOKEN", "dummy")).exits(2).says("MY_TOKEN");
+}
