@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{Folder, yesman};
+use crate::common::{Folder, repository, yesman};
 
 const TRACKING_LINK: &str = "EM-73";
 /// Spoofing attacks that a trusting stack holds instead of refusing: a display name, a Reply-To
