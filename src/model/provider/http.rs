@@ -43,6 +43,7 @@ pub(super) enum Advice {
 impl Http {
     pub fn new(setup: &Setup, key: Option<Key>, timeout: Duration) -> Result<Self, SetupError> {
         // An error means that a provider is installed already, which serves as well.
+        #[allow(deprecated, reason = "ring builds quickly; it lacks post-quantum key exchange")]
         let _ = rustls::crypto::ring::default_provider().install_default();
 
         let url = setup.endpoint()?;
