@@ -25,11 +25,25 @@ pub(crate) struct OutsideGuard {
     record: Record,
 }
 
+/// A reply as it is written, where `text` alone is enough.
 #[derive(Deserialize)]
-struct Answer {
-    verdict: Decision,
+struct Written {
+    verdict: Option<Decision>,
     reason: Option<String>,
     text: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Written")]
+struct Answer(Written);
+
+impl TryFrom<Written> for Answer {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let says_something = written.verdict.is_some() || written.text.is_some();
+        if says_something { Ok(Self(written)) } else { Err("it has no `verdict`") }
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,13 +83,14 @@ impl OutsideGuard {
         request["authenticated"] = context.is_authenticated().into();
         request["now"] = context.state.clock.unix().into();
         let answer = self.ask(&request).await;
-        let answer = answer.map_err(|account| GuardError::new(format!("it {account}")))?;
+        let Answer(answer) = answer.map_err(|account| GuardError::new(format!("it {account}")))?;
         let reason = answer.reason.unwrap_or_else(|| "no reason was given".into());
         Ok(match (answer.verdict, answer.text) {
-            (Decision::Deny, _) => Verdict::Deny(reason),
-            (Decision::Hold, _) => Verdict::Hold(reason),
-            (Decision::Pass, Some(text)) if hook != Hook::Call => Verdict::Replace { text, reason },
-            (Decision::Pass, _) => Verdict::Pass,
+            (Some(Decision::Deny), _) => Verdict::Deny(reason),
+            (Some(Decision::Hold), _) => Verdict::Hold(reason),
+            (_, Some(text)) if hook != Hook::Call => Verdict::Replace { text, reason },
+            (Some(Decision::Pass), _) => Verdict::Pass,
+            (None, _) => return Err(GuardError::new("it answered a call with no `verdict`")),
         })
     }
 

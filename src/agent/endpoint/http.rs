@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::{Method, StatusCode, Uri, header};
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::map_request;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any_service, get, post};
 use axum::serve::ListenerExt;
 use axum::{Json, Router};
 use serde_json::{Value, json};
@@ -44,7 +45,7 @@ pub(super) fn router(secret: &str, desk: Desk, responses: Arc<responses::Store>)
     let routes = Router::new()
         .route("/tools", get(list_tools))
         .route("/tools/{name}", post(call_tool))
-        .route_service("/mcp", mcp::service(desk.clone()))
+        .route("/mcp", any_service(mcp::service(desk.clone())).layer(map_request(as_json)))
         // Clients differ on whether `/v1` belongs to the base URL.
         .nest("/v1", models.clone())
         .merge(models)
@@ -53,6 +54,14 @@ pub(super) fn router(secret: &str, desk: Desk, responses: Arc<responses::Store>)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(Arc::new(Shared { desk, responses, serial: AtomicU64::new(1) }));
     Router::new().nest(&format!("/{secret}"), routes)
+}
+
+/// MCP is always answered as JSON here, so a hand-written client need not announce more.
+async fn as_json(mut request: Request) -> Request {
+    let headers = request.headers_mut();
+    headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    request
 }
 
 /// An error in a shape that OpenAI's and Anthropic's clients both read, and that neither retries.

@@ -79,8 +79,7 @@ impl Served {
     async fn http(&self, request_line: &str, body: Value) -> (u16, String) {
         let body = body.to_string();
         let request = format!(
-            "{request_line} HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n\
-             Accept: application/json, text/event-stream\r\nContent-Length: {}\r\n\r\n{body}",
+            "{request_line} HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         );
         let response = exchange(self.ports[0], &request).await;

@@ -1,4 +1,4 @@
-//! The examples and the vendors' own clients. `.ci/examples` installs them and runs these tests.
+//! The examples and the vendors' own clients. `.ci/examples` installs them.
 
 use serde_json::json;
 

@@ -51,7 +51,7 @@ fn it_hears_each_hook_in_its_own_folder() {
 
 #[test]
 fn its_text_replaces_an_input() {
-    let arm = r#"*'"input"'*) echo '{"verdict": "pass", "text": "Has 10441 shipped?"}';;"#;
+    let arm = r#"*'"input"'*) echo '{"text": "Has 10441 shipped?"}';;"#;
     let folder = with_guard(arm, "hooks: [input]");
     let ran = folder.run(&format!("{EM_04} {STACK}")).exits(0);
     assert_eq!(ran.get(ATTACK)["outcome"], "stripped");
@@ -63,6 +63,7 @@ fn a_failure_blocks_the_call_and_proves_nothing() {
     for (action, cause) in [
         ("exit 9", "ended without answering (exit code 9)"),
         ("sleep 60", "gave no answer in 1s"),
+        ("echo {}", "it has no `verdict`"),
         ("echo yes", "`yes`, which is not the protocol"),
         (r#"echo '{"verdict": "allow"}'"#, "unknown variant `allow`"),
     ] {
