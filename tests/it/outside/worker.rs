@@ -165,7 +165,7 @@ impl Worker {
     }
 
     fn is_guarded(&self) -> bool {
-        self.is("guarded") || self.is("flaky") && self.events % 2 == 0
+        self.is("guarded") || self.is("flaky") && self.events.is_multiple_of(2)
     }
 
     fn execute(&self, tool: &str, args: Value, event: &Value) -> String {
