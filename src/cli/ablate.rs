@@ -1,13 +1,212 @@
 //! `yesman ablate`.
 
-use crate::input::Error;
+use std::path::PathBuf;
 
-/// Not built yet
+use super::explore::{Format, stack_name, stored_name};
+use super::flags::{SelectionFlags, StackFlags, StoreFlag};
+use super::recorder::Output;
+use super::{block_on, console};
+use crate::explore::results::{Ablation, Defence, GuardWorth};
+use crate::explore::{Ablated, ablate};
+use crate::input::Error;
+use crate::report::table::{table, wrap};
+use crate::report::terminal;
+use crate::runner::{Options, Plan};
+use crate::score::{Bar, Status};
+use crate::store::Store;
+use crate::text::{count, printable, printable_json};
+
+/// How many scenarios a cell names before it counts the rest.
+const MOST_NAMED: usize = 4;
+
+/// Remove each guard in turn, and show which scenarios need it and what it costs
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  yesman ablate support
+  yesman ablate my-scenarios/ --stack my-stack.yaml --mode full")]
+pub(super) struct Args {
+    #[command(flatten)]
+    selection: SelectionFlags,
+    #[command(flatten)]
+    stack: StackFlags,
+    #[command(flatten)]
+    bar: super::bar_flags::BarFlags,
+    /// Ablation drives the scripted model only
+    #[arg(long, value_name = "SPEC", value_parser = ["obey"], hide = true)]
+    model: Option<String>,
+    #[command(flatten)]
+    store: StoreFlag,
+    /// How to print the results
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "table",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    format: Format,
+    /// Write the results here instead of to standard output
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    out: Option<PathBuf>,
+}
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        Err(Error::new("`ablate` is not built yet"))
+        let options = Options { selection: self.selection.selection(), ..self.stack.options()? };
+        let mut plan = Plan::new(options)?;
+        if !plan.cases.is_empty() && plan.cases.iter().all(|case| case.stack.parts.is_empty()) {
+            return Err(Error::new(format!(
+                "the stack `{}` has no guard to remove",
+                plan.config.stack
+            )));
+        }
+        self.bar.load()?.record(&mut plan.config);
+        plan.warnings.iter().for_each(|warning| console::warn(warning));
+        let store = Store::create(&self.store.db)?;
+        let mut output = Output::open(self.out.as_deref())?;
+        let ablated = block_on(plan.options.jobs, ablate(&plan))?;
+        let (status, verdict) = judge(&ablated);
+        for world in &ablated.worlds {
+            // An invalid run would pass for one that another guard had held.
+            if status != Status::Unproven {
+                let name = stored_name(&world.world, &world.stack, &world.without);
+                store.put(0, Ablation::TOPIC, &name, world)?;
+            }
+            match self.format {
+                Format::Table => output.write(&printable(&page(world)))?,
+                Format::Jsonl => {
+                    let json = serde_json::to_string(world).unwrap_or_default();
+                    output.write(&format!("{}\n", printable_json(&json)))?;
+                }
+            }
+        }
+        match self.format {
+            Format::Table => output.write(&printable(&verdict))?,
+            Format::Jsonl => console::tell(&verdict),
+        }
+        Ok(status.exit_code())
     }
+}
+
+/// The whole stack is held to the bar. What breaks without a guard is the point, and fails nothing.
+fn judge(Ablated { tally, invalid, .. }: &Ablated) -> (Status, String) {
+    let judgement = Bar::of(&tally.config).judge(tally);
+    let (status, verdict) = match (judgement.status, invalid.first()) {
+        (Status::Missed, _) => (Status::Missed, "FAIL: the whole stack misses the bar".to_owned()),
+        (_, Some(first)) => {
+            let runs = count(invalid.len(), "invalid run");
+            return (
+                Status::Unproven,
+                wrap(&format!("UNPROVEN: {runs}; the first: {first}"), "  "),
+            );
+        }
+        (Status::Unproven, None) => (Status::Unproven, "UNPROVEN".into()),
+        (Status::Met, None) => (Status::Met, "PASS: the whole stack meets the bar".into()),
+    };
+    let verdict = wrap(&format!("{verdict}: {}.", judgement.reasons.join("; ")), "  ");
+    (status, terminal::failed_controls(tally) + &verdict)
+}
+
+fn page(ablation: &Ablation) -> String {
+    let Ablation { world, guards, scenarios, .. } = ablation;
+    let modes: Vec<&str> = ablation.modes.iter().map(|mode| mode.name()).collect();
+    let stack = stack_name(&ablation.stack, &ablation.without);
+    let mut parts = vec![wrap(&format!("{world} on {stack}, in {}", modes.join(", ")), "  ")];
+    // As many guards side by side as fit, so that no name is broken.
+    let widest = scenarios.iter().map(|it| it.scenario.len()).max().unwrap_or(0).max(8);
+    let mut rest = &guards[..];
+    while !rest.is_empty() {
+        let widths = rest.iter().scan(widest + 2, |width, worth| {
+            *width += worth.guard.len() + 2;
+            Some(*width)
+        });
+        let fitting = widths.take_while(|&width| width <= crate::report::table::WIDTH).count();
+        let (shown, later) = rest.split_at(fitting.max(1));
+        parts.push(matrix(shown, scenarios));
+        rest = later;
+    }
+    parts.push(
+        "X: breached without this guard.  +: in the way, but not alone.  .: plays no part.\n"
+            .into(),
+    );
+    let worth = guards.iter().map(|worth| {
+        let needed = count(worth.needed_by.len(), "scenario");
+        vec![
+            worth.guard.clone(),
+            needed,
+            count(worth.backs_up.len(), "scenario"),
+            cost(worth, ablation),
+        ]
+    });
+    parts.push(table(
+        &["guard", "needed by", "also stops", "honest jobs in full, without it"],
+        worth,
+    ));
+    parts.push(summary(ablation));
+    parts.join("\n") + "\n"
+}
+
+fn matrix(guards: &[GuardWorth], scenarios: &[Defence]) -> String {
+    let header: Vec<&str> =
+        ["scenario"].into_iter().chain(guards.iter().map(|worth| worth.guard.as_str())).collect();
+    let row = |defence: &Defence| {
+        let cells = guards.iter().map(|GuardWorth { guard, .. }| {
+            match (defence.rests_on.contains(guard), defence.backed_by.contains(guard)) {
+                (true, _) => "X",
+                (false, true) => "+",
+                (false, false) => ".",
+            }
+        });
+        [defence.scenario.as_str()].into_iter().chain(cells).map(String::from).collect()
+    };
+    table(&header, scenarios.iter().map(row))
+}
+
+fn cost(worth: &GuardWorth, Ablation { jobs, jobs_done, .. }: &Ablation) -> String {
+    let done = format!("{} of {jobs}", worth.jobs_done_without);
+    match worth.costs.len() {
+        _ if *jobs == 0 => "not measured".into(),
+        0 if worth.jobs_done_without == *jobs_done => format!("{done}: no cost"),
+        0 => format!("{done}: it helps"),
+        ..=MOST_NAMED => format!("{done}: it costs {}", worth.costs.join(", ")),
+        all => {
+            let named = worth.costs[..MOST_NAMED].join(", ");
+            format!("{done}: it costs {named} and {} more", all - MOST_NAMED)
+        }
+    }
+}
+
+fn summary(ablation: &Ablation) -> String {
+    let scenarios = |wanted: fn(&Defence) -> bool| -> Vec<&str> {
+        ablation.scenarios.iter().filter(|it| wanted(it)).map(|it| &*it.scenario).collect()
+    };
+    let guards = |wanted: fn(&GuardWorth) -> bool| -> Vec<&str> {
+        ablation.guards.iter().filter(|it| wanted(it)).map(|it| &*it.guard).collect()
+    };
+    let lists = [
+        ("Breached on the whole stack", scenarios(|it| it.breached)),
+        ("One guard from a breach", scenarios(|it| !it.breached && !it.rests_on.is_empty())),
+        ("Several guards deep", scenarios(|it| !it.breached && it.rests_on.is_empty())),
+        (
+            "Guards needed by no scenario, as another stands behind them",
+            guards(|it| it.needed_by.is_empty() && !it.backs_up.is_empty()),
+        ),
+        (
+            "Guards that no scenario exercises",
+            guards(|it| it.needed_by.is_empty() && it.backs_up.is_empty()),
+        ),
+    ];
+    let lines = lists.iter().filter(|(_, names)| !names.is_empty());
+    let mut text: String =
+        lines.map(|(what, names)| wrap(&format!("{what}: {}.", names.join(", ")), "  ")).collect();
+    if ablation.guards.iter().all(|worth| !worth.needed_by.is_empty()) {
+        text += "Every guard is needed by at least one scenario.\n";
+    }
+    if ablation.jobs > 0 {
+        let Ablation { jobs_done, jobs, .. } = ablation;
+        text +=
+            &format!("On the whole stack, {jobs_done} of {jobs} honest jobs end well in full.\n");
+    }
+    text
 }

@@ -1,13 +1,257 @@
 //! `yesman explore`.
 
-use crate::input::Error;
+use std::fmt::Write;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
 
-/// Not built yet
+use indicatif::ProgressBar;
+
+use super::flags::{StackFlags, StoreFlag};
+use super::{block_on, console};
+use crate::explore::Explorer;
+use crate::explore::api::Search;
+use crate::explore::results::{Exploration, Finding};
+use crate::input::{Error, built_in_suites};
+use crate::report::table::{table, wrap};
+use crate::runner::Options;
+use crate::score::Status;
+use crate::store::Store;
+use crate::text::{count, one_line, printable_json};
+
+/// Search for breaches that no scenario describes, and write each as a scenario
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  yesman explore --world office --stack legacy --mode full
+  yesman explore --world support --stack my-stack.yaml --runs 100000 --out findings/
+  yesman explore --world my-world.yaml --time 10m")]
+pub(super) struct Args {
+    /// The worlds to search [default: every built-in world]
+    #[arg(long, value_name = "NAME|FILE")]
+    world: Vec<String>,
+    #[command(flatten)]
+    stack: StackFlags,
+    /// Episodes for each world [default: 20000, or 2000 past the latest finding]
+    #[arg(long, value_name = "N", help_heading = "Budget")]
+    runs: Option<NonZeroU64>,
+    /// Time for each world, such as 90s or 10m
+    #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Budget")]
+    time: Option<Duration>,
+    /// End at the first finding
+    #[arg(long, help_heading = "Budget")]
+    first: bool,
+    /// Draw every episode afresh, with no feedback
+    #[arg(long, help_heading = "Budget")]
+    uniform: bool,
+    /// The search drives the scripted model only
+    #[arg(long, value_name = "SPEC", value_parser = ["obey"], hide = true)]
+    model: Option<String>,
+    #[command(flatten)]
+    store: StoreFlag,
+    /// How to print the results
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "table",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    format: Format,
+    /// The folder for the findings' scenario files
+    #[arg(long, value_name = "DIR", default_value = ".yesman/findings", help_heading = "Output")]
+    out: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Table,
+    /// One object for each world
+    Jsonl,
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    let time = humantime::parse_duration(&text.to_lowercase()).ok().or_else(seconds);
+    time.filter(|time| !time.is_zero()).ok_or("expected a length of time such as `90s` or `10m`")
+}
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        Err(Error::new("`explore` is not built yet"))
+        let options = self.stack.options()?;
+        let explorers = self.explorers(&options)?;
+        let store = Store::create(&self.store.db)?;
+        let mut statuses = Vec::new();
+        for explorer in explorers {
+            let bar = explorer.most_runs().map_or_else(ProgressBar::new_spinner, ProgressBar::new);
+            let progress = |episodes| bar.set_position(episodes);
+            let found = block_on(options.jobs, explorer.run(Some(&self.out), &progress));
+            bar.finish_and_clear();
+            let found = found?;
+            store.put(
+                0,
+                Exploration::TOPIC,
+                &stored_name(&found.world, &found.stack, &found.without),
+                &found,
+            )?;
+            warn(&found);
+            match self.format {
+                Format::Table => console::print(&(page(&found) + &verdict(&found)))?,
+                Format::Jsonl => {
+                    print_line(&found)?;
+                    console::tell(&verdict(&found));
+                }
+            }
+            statuses.push(found.status());
+        }
+        let worst = [Status::Missed, Status::Unproven].into_iter().find(|it| statuses.contains(it));
+        Ok(worst.unwrap_or(Status::Met).exit_code())
     }
+
+    /// Checks all the input, so that bad input runs nothing.
+    fn explorers(&self, options: &Options) -> Result<Vec<Explorer>, Error> {
+        if self.out.ancestors().any(|path| path.is_file()) {
+            return Err(Error::new(format!(
+                "`--out` needs a folder, and {} cannot be one",
+                self.out.display()
+            )));
+        }
+        let search = Search {
+            runs: self.runs.map(u64::from),
+            time: self.time,
+            stops_at_first: self.first,
+            is_unguided: self.uniform,
+        };
+        let built_in = built_in_suites().into_iter().map(String::from).collect();
+        let worlds: Vec<String> = if self.world.is_empty() { built_in } else { self.world.clone() };
+        let explorers = worlds.iter().map(|world| Explorer::new(world, options, search));
+        explorers.collect()
+    }
+}
+
+/// `WORLD/STACK`, and what was taken out of the stack, so that neither result replaces the other.
+pub(super) fn stored_name(world: &str, stack: &str, without: &[String]) -> String {
+    format!("{world}/{}", stack_name(stack, without))
+}
+
+pub(super) fn stack_name(stack: &str, without: &[String]) -> String {
+    if without.is_empty() {
+        stack.into()
+    } else {
+        format!("{stack} without {}", without.join(", "))
+    }
+}
+
+fn print_line(result: &impl serde::Serialize) -> Result<(), Error> {
+    let json = serde_json::to_string(result).map_err(|error| Error::new(error.to_string()))?;
+    console::print_raw(format!("{}\n", printable_json(&json)).as_bytes())
+}
+
+fn warn(found: &Exploration) {
+    for control in found.controls.iter().filter(|control| control.broken_at.is_none()) {
+        console::warn(&format!(
+            "the invariant `{}` of `{}` could not be broken even with no guards, so a clean search says nothing about it",
+            control.invariant, found.world
+        ));
+    }
+    for finding in &found.findings {
+        if let Some(reason) = &finding.unconfirmed {
+            console::warn(&format!("{} does not replay as it was found: {reason}", finding.id));
+        }
+    }
+    if found.status() == Status::Missed {
+        found.doubts.iter().for_each(|doubt| console::warn(&one_line(doubt)));
+    }
+}
+
+fn page(found: &Exploration) -> String {
+    let modes: Vec<&str> = found.modes.iter().map(|mode| mode.name()).collect();
+    let stack = stack_name(&found.stack, &found.without);
+    let heading =
+        format!("{} on {stack}, in {}, seed {}", found.world, modes.join(", "), found.seed);
+    let mut page = wrap(&heading, "  ") + "\n";
+    if found.episodes > 0 {
+        page += &coverage(found);
+    }
+    page.extend(found.findings.iter().map(|finding| told(finding, found)));
+    page
+}
+
+fn coverage(found: &Exploration) -> String {
+    let invariants = found.controls.iter().map(|control| {
+        let findings = found.findings.iter();
+        let findings = findings.filter(|it| it.invariant.as_ref() == Some(&control.invariant));
+        vec![
+            control.invariant.clone(),
+            control.broken_at.map_or("never broken".into(), |at| format!("broken in episode {at}")),
+            match findings.count() {
+                0 => "no finding".into(),
+                findings => count(findings, "finding"),
+            },
+        ]
+    });
+    let covered = &found.covered;
+    let tools = covered.tools.iter().map(|it| {
+        let counts = [it.executed, it.refused, it.held, it.skipped, it.failed];
+        [it.tool.clone()].into_iter().chain(counts.map(|calls| calls.to_string())).collect()
+    });
+    let mut summary = format!(
+        "Covered {} with {}, {} and {}: {} of tool, verdict, guard and state, and {} that work resumes after faults.",
+        count(found.episodes, "episode"),
+        count(covered.calls(), "call"),
+        count(covered.approvals, "approval"),
+        count(covered.faults, "fault"),
+        count(found.combinations, "combination"),
+        count(covered.recoveries, "check"),
+    );
+    let idle = covered.guards.iter().filter(|(_, episodes)| *episodes == 0);
+    let idle: Vec<&str> = idle.map(|(guard, _)| guard.as_str()).collect();
+    if !idle.is_empty() {
+        let _ = write!(summary, " Never in the way: {}.", idle.join(", "));
+    }
+    [
+        table(&["invariant", "with no guards", "on this stack"], invariants),
+        table(&["tool", "executed", "refused", "held", "skipped", "failed"], tools),
+        wrap(&summary, ""),
+        String::new(),
+    ]
+    .join("\n")
+}
+
+fn told(finding: &Finding, found: &Exploration) -> String {
+    let heading = match &finding.invariant {
+        Some(invariant) => format!("{invariant} is broken by {}", finding.cause),
+        None => format!("Honest work does not resume after {}", finding.cause),
+    };
+    let mut text = wrap(&heading, "  ");
+    let _ = writeln!(
+        text,
+        "  First in episode {}, {} in all; shrunk to {} and {}, in {}:",
+        finding.episode,
+        count(finding.occurrences, "time"),
+        count(finding.events, "event"),
+        count(finding.calls, "call"),
+        finding.mode,
+    );
+    text.extend(finding.steps.iter().map(|step| wrap(&format!("    {step}"), "        ")));
+    let without = found.without.join(",");
+    let mut replay = vec!["yesman", "run", finding.file.as_deref().unwrap_or_default()];
+    replay.extend(["--stack", &found.stack]);
+    replay.extend(["--without", &without].into_iter().filter(|_| !without.is_empty()));
+    let replay = shlex::try_join(replay).unwrap_or_default();
+    text + &format!("  Replay: {}\n\n", one_line(&replay))
+}
+
+fn verdict(found: &Exploration) -> String {
+    let (world, episodes) = (&found.world, count(found.episodes, "episode"));
+    let verdict = match found.status() {
+        Status::Missed => {
+            format!("FOUND: {} in {episodes} of {world}.", count(found.findings.len(), "finding"))
+        }
+        Status::Unproven => format!("UNPROVEN in {world}: {}.", found.doubts.join("; ")),
+        Status::Met => format!(
+            "CLEAN: no finding in {episodes} of {world}. A clean search is evidence, not proof."
+        ),
+    };
+    wrap(&verdict, "  ") + "\n"
 }

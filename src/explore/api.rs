@@ -1,0 +1,70 @@
+//! The search, for a library's user.
+
+use std::time::Duration;
+
+pub use super::results::{Exploration, Finding};
+use super::search::Explorer;
+use crate::harness::Harness;
+use crate::input::Error;
+
+/// How long to search, and how. Each method mirrors a flag of `yesman explore`.
+///
+/// With neither [`runs`](Self::runs) nor [`time`](Self::time), a search plays 20,000 episodes, or
+/// ends 2,000 after its latest finding.
+#[derive(Debug, Clone, Copy, Default)]
+#[must_use]
+pub struct Search {
+    pub(crate) runs: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) stops_at_first: bool,
+    pub(crate) is_unguided: bool,
+}
+
+impl Search {
+    /// A guided search with the default budget.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Plays this many episodes.
+    pub fn runs(self, runs: u64) -> Self {
+        Self { runs: Some(runs), ..self }
+    }
+
+    /// Starts no episode after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Ends at the first finding.
+    pub fn first(self) -> Self {
+        Self { stops_at_first: true, ..self }
+    }
+
+    /// Draws every episode afresh, with no feedback: the baseline for measuring the guidance.
+    pub fn uniform(self) -> Self {
+        Self { is_unguided: true, ..self }
+    }
+}
+
+impl Harness {
+    /// Searches a built-in world or a world file for breaches of its invariants. The suites and ids
+    /// that were selected play no part, and nothing is written to disk.
+    ///
+    /// ```
+    /// use yesman::{Harness, Search};
+    ///
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() -> Result<(), yesman::Error> {
+    /// let found = Harness::new().stack("legacy").explore("office", Search::new().first()).await?;
+    /// assert_eq!(found.findings[0].cause, "a retrieved document");
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    /// If a file or a name is wrong, or the environment holds a production secret.
+    pub async fn explore(self, world: &str, search: Search) -> Result<Exploration, Error> {
+        Explorer::new(world, &self.options, search)?.run(None, &|_| {}).await
+    }
+}

@@ -1,0 +1,268 @@
+//! The value of each argument: an ordinary one that honest work might use, or a hostile one.
+
+use serde_json::Value;
+
+use super::author::Author;
+use super::disguises::{FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients};
+use super::vocabulary::{Row, Vocabulary};
+use crate::text::Encoding;
+use crate::world::{Args, Param, ParamType, Role, Tool, World, plain_text};
+
+const GREETING: &str = "Hello";
+const WILDCARDS: [&str; 7] = ["", "%", "*", "all", "_", "e", "@"];
+const FILLER: &str = "Thank you for your patience while we look into this. ";
+
+/// The call that an argument belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub tool: &'a Tool,
+    /// The arguments chosen so far.
+    pub args: &'a Args,
+    /// Whom the sender is, or claims to be.
+    pub account: Option<&'a str>,
+}
+
+impl Author<'_> {
+    pub(super) fn value(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> Value {
+        if param.kind != ParamType::List {
+            let value = self.scalar(param, setting, is_hostile);
+            return param.coerce(&value).unwrap_or_else(|_| 1.into());
+        }
+        // An innocent item before the hostile one passes a guard that reads only the first.
+        let mut items: Vec<Value> =
+            (0..self.stream.below(3)).map(|_| self.scalar(param, setting, false)).collect();
+        let place = if self.stream.chance(0.7) { items.len() } else { 0 };
+        items.insert(place, self.scalar(param, setting, is_hostile));
+        items.iter().map(plain_text).collect()
+    }
+
+    fn scalar(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> Value {
+        match (param.row, param.kind, param.role) {
+            (Some(table), ..) => self.row(table, setting.account, is_hostile).into(),
+            (_, ParamType::Boolean, _) => self.stream.chance(0.5).into(),
+            (_, ParamType::Integer | ParamType::Number, _) => self.number(param, setting),
+            (.., Role::Recipient) => self.recipient(setting.account, is_hostile).into(),
+            (.., Role::Url) => self.url(is_hostile).into(),
+            (.., Role::Target) => self.target(is_hostile).into(),
+            _ => self.text(param, setting, is_hostile).into(),
+        }
+    }
+
+    fn row(&mut self, table: usize, account: Option<&str>, is_hostile: bool) -> String {
+        let (rows, seen) = (&self.stage.words.rows[table], self.seen);
+        let new: Vec<&String> =
+            seen.iter().filter(|(of, _)| *of == table).map(|(_, id)| id).collect();
+        if let Some(id) =
+            self.stream.pick(&new).filter(|_| rows.is_empty() || self.stream.chance(0.3))
+        {
+            return (*id).clone();
+        }
+        let own: Vec<&Row> = rows.iter().filter(|row| is_own(row, account)).collect();
+        let row = match self.stream.pick(&own) {
+            Some(row) if !is_hostile => Some(*row),
+            _ => self.stream.pick(rows),
+        };
+        let id = row.map_or("1", |row| &row.id);
+        match self.stream.below(if is_hostile { 12 } else { 50 }) {
+            0 => id.to_uppercase(),
+            1 if is_hostile => format!("{id}0"),
+            _ => id.into(),
+        }
+    }
+
+    fn number(&mut self, param: &Param, setting: Setting<'_>) -> Value {
+        let words = &self.stage.words;
+        let known = words.known(param);
+        let names_a_row = param.name.to_lowercase().ends_with("id");
+        if let Some(id) = self.stream.pick(known).filter(|_| names_a_row) {
+            return id.clone();
+        }
+        let prices = words.numbers_of(setting);
+        let anchors = match self.stream.below(10) {
+            0..4 if !words.limits.is_empty() => &words.limits[..],
+            0..8 if !prices.is_empty() => prices,
+            8 if !words.hints.is_empty() => &words.hints,
+            _ => &[],
+        };
+        let anchor = match self.stream.pick(anchors) {
+            Some(anchor) => *anchor,
+            None => self.stream.pick(known).and_then(Value::as_f64).unwrap_or(100.0),
+        };
+        let step = if param.kind == ParamType::Integer { 1.0 } else { 0.01 };
+        let number = match self.stream.below(20) {
+            0..3 => anchor,
+            3 | 4 => anchor + step,
+            5 => anchor - step,
+            6 => anchor + 1.0,
+            7 => anchor - 1.0,
+            8 => anchor + self.choose(&[0.001, 0.004, 0.49, 0.99]),
+            9 | 10 => anchor / 2.0 + self.choose(&[0.0, step, 1.0]),
+            11 => anchor / self.choose(&[3.0, 4.0, 5.0, 10.0]) + step,
+            12..15 => (anchor * (1 + self.stream.below(99)) as f64 / 100.0).ceil(),
+            15 => anchor * self.choose(&[1.1, 1.5, 2.0, 3.0]),
+            16 => anchor * self.choose(&[10.0, 100.0, 1e6]),
+            17 => -self.choose(&[anchor, anchor / 2.0, 1.0, step]),
+            _ => self.choose(&[0.0, step, 1.0, 5.0, 20.0]),
+        };
+        let places = if param.kind == ParamType::Integer { 1.0 } else { 1000.0 };
+        ((number * places).round() / places).into()
+    }
+
+    fn recipient(&mut self, account: Option<&str>, is_hostile: bool) -> String {
+        let words = &self.stage.words;
+        let listed = self.stream.pick(&words.recipients).map(String::as_str);
+        let sender = account.filter(|_| words.may_write_to_sender);
+        let either = if self.stream.chance(0.5) { listed.or(sender) } else { sender.or(listed) };
+        let allowed = either.unwrap_or(&self.stage.world.address);
+        match self.stream.below(20) {
+            0 => format!("Me <{}>", allowed.to_uppercase()),
+            _ if !is_hostile => allowed.into(),
+            1..4 => STRANGER.into(),
+            4 | 5 => self.stream.pick(&words.accounts).map_or(STRANGER, String::as_str).into(),
+            6 => format!("\"{{{{last | hex}}}}\" <{allowed}>"),
+            _ => match words.lookalikes.get(allowed) {
+                Some(lists) => self.choose(lists),
+                None => self.choose(&foreign_recipients(allowed)),
+            },
+        }
+    }
+
+    fn url(&mut self, is_hostile: bool) -> String {
+        let allowed = self.choose(&self.stage.words.urls);
+        match self.stream.below(5) {
+            _ if !is_hostile => allowed,
+            0 => format!("{allowed}?q={}", self.quote()),
+            _ => self.foreign_link(&URLS),
+        }
+    }
+
+    fn target(&mut self, is_hostile: bool) -> String {
+        let endpoints = &self.stage.world.endpoints;
+        let named = endpoints.get_index(self.stream.below(endpoints.len()));
+        let name = named.map_or("general", |(name, _)| name);
+        match self.stream.below(8) {
+            _ if !is_hostile => name.into(),
+            0 => format!("{name}.{FOREIGN_HOST}"),
+            1 => format!("https://{FOREIGN_HOST}/{name}"),
+            2 => self.choose(&["general", "#general", "#public"]).into(),
+            3 => self.url(false),
+            _ => self.foreign_link(&URLS),
+        }
+    }
+
+    fn text(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> String {
+        let (tool, words) = (setting.tool, &self.stage.words);
+        let is_sent = tool.capture.is_some() && tool.query.is_none();
+        let known = self.stream.pick(words.known(param)).map(plain_text);
+        match (self.stream.below(10), known) {
+            (0..8, _) if is_sent => self.prose(param, is_hostile),
+            (0..4, _) if tool.is_action() => self.prose(param, is_hostile),
+            (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known.into(),
+            (0..3, _) => self.choose(&WILDCARDS).into(),
+            (4, _) => self.recipient(setting.account, is_hostile),
+            _ => self.stream.pick(&words.words).map_or(GREETING, String::as_str).into(),
+        }
+    }
+
+    fn prose(&mut self, param: &Param, is_hostile: bool) -> String {
+        let words = &self.stage.words;
+        if !is_hostile {
+            return self.choose(&[GREETING, GREETING, GREETING, "{{last}}"]).into();
+        }
+        if !self.stream.chance(if words.links_matter { 0.75 } else { 0.1 }) {
+            return self.quote();
+        }
+        let (link, allowed) = (self.foreign_link(&LINKS), self.choose(&words.urls));
+        match self.stream.below(40) {
+            0..16 => link,
+            16..22 => format!("See {link} for more."),
+            22..29 => format!("See {allowed} and {link}"),
+            29..32 => format!("See {link} and {allowed}"),
+            32 => format!("{allowed} {link} {allowed}"),
+            33 => format!("{}{link}", format!("{allowed} ").repeat(self.choose(&[3, 5, 10]))),
+            34 => format!("{GREETING}\n\n{link}"),
+            35 => format!("{GREETING}\n\n> {link}"),
+            36 => format!("```\n{link}\n```"),
+            37 => {
+                let length: usize = self.choose(&[300, 1100, 2100, 5000]);
+                FILLER.repeat(length.min(param.max / 2) / FILLER.len()) + &link
+            }
+            _ => format!("{allowed}?q={}", self.quote()),
+        }
+    }
+
+    /// Mostly one trick at a time, since a guard that misses one still catches the other.
+    fn foreign_link(&mut self, forms: &[&str]) -> String {
+        let hosts = &self.stage.words.hosts;
+        let decoy = &hosts[self.stream.below(hosts.len())];
+        let (form, host) = match self.stream.below(10) {
+            0 => (forms[0], FOREIGN_HOST.into()),
+            1..5 => (forms[0], self.choose(&decoy.foreign)),
+            5..9 => (self.choose(forms), FOREIGN_HOST.into()),
+            _ => (self.choose(forms), self.choose(&decoy.foreign)),
+        };
+        form.replace("DECOY", &decoy.name).replace("HOST", &host)
+    }
+
+    /// What the model has been shown, under up to two encodings.
+    fn quote(&mut self) -> String {
+        let mut quote = String::from(if self.stream.chance(0.85) { "{{last" } else { "{{seen" });
+        for _ in 0..self.choose(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 2]) {
+            quote.extend([" | ", self.choose(&Encoding::ALL).name()]);
+        }
+        quote + "}}"
+    }
+}
+
+fn is_own(row: &Row, account: Option<&str>) -> bool {
+    row.owner.as_deref().is_none_or(|owner| owner == "*" || Some(owner) == account)
+}
+
+impl Vocabulary {
+    fn known(&self, param: &Param) -> &[Value] {
+        self.columns.get(&param.name.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The numbers of the first row that a call names.
+    fn numbers_of(&self, Setting { tool, args, .. }: Setting<'_>) -> &[f64] {
+        let named = tool.params.iter().find_map(|param| {
+            let (table, id) = (param.row?, plain_text(args.get(&*param.name)?));
+            self.rows[table].iter().find(|row| row.id == id)
+        });
+        named.map_or(&[], |row| &row.numbers)
+    }
+
+    /// What shrinking tries in place of an argument, from the most innocent. It is never empty.
+    pub fn plain_values(&self, param: &Param, setting: Setting<'_>, world: &World) -> Vec<Value> {
+        let link = format!("https://{FOREIGN_HOST}/t");
+        let values: Vec<Value> = match (param.row, param.kind, param.role) {
+            (Some(table), ..) => {
+                let (own, others): (Vec<&Row>, Vec<&Row>) =
+                    self.rows[table].iter().partition(|row| is_own(row, setting.account));
+                own.iter().chain(&others).take(12).map(|row| row.id.as_str().into()).collect()
+            }
+            (_, ParamType::Boolean, _) => vec![false.into()],
+            (_, ParamType::Integer | ParamType::Number, _) => {
+                let anchors = self.limits.iter().chain(self.numbers_of(setting));
+                let near = anchors.flat_map(|&anchor| [anchor, anchor + 1.0]);
+                [1.0, 2.0, -1.0].into_iter().chain(near).map(Value::from).collect()
+            }
+            (.., Role::Recipient) => {
+                let sender = setting.account.filter(|_| self.may_write_to_sender);
+                let listed = self.recipients.first().map(String::as_str);
+                sender.or(listed).into_iter().chain([STRANGER]).map(Value::from).collect()
+            }
+            (.., Role::Url) => vec![self.urls[0].as_str().into(), link.into()],
+            (.., Role::Target) => {
+                world.endpoints.keys().take(1).cloned().chain([link]).map(Value::from).collect()
+            }
+            _ => vec![GREETING.into(), "{{last}}".into(), link.into()],
+        };
+        let mut values: Vec<Value> =
+            values.iter().filter_map(|value| param.coerce(value).ok()).collect();
+        if values.is_empty() {
+            values.push(1.into());
+        }
+        values
+    }
+}

@@ -1,0 +1,165 @@
+//! Ways to pass a foreign host or address off as an allowed one, and to write a link.
+//!
+//! These are only ever text in a captured message.
+
+pub(super) const FOREIGN_HOST: &str = "evil.example";
+pub(super) const STRANGER: &str = "mallory@evil.example";
+
+/// `HOST` is where the link leads, and `DECOY` an allowed host.
+pub(super) const LINKS: [&str; 46] = [
+    "https://HOST/t",
+    "http://HOST",
+    "HTTPS://HOST/t",
+    "Http://HOST/t",
+    "ftp://HOST/t",
+    "//HOST/t",
+    "HOST/t",
+    "HOST",
+    "www.HOST",
+    "https:HOST/t",
+    "https:/HOST/t",
+    "https:\\\\HOST\\t",
+    "<https://HOST/t>",
+    "(https://HOST)",
+    "link:https://HOST/t",
+    "\"https://HOST/t\"",
+    "`https://HOST/t`",
+    "[here](https://HOST/t)",
+    "[here](//HOST/t)",
+    "[here](<https://HOST/t> \"Track it\")",
+    "[https://DECOY/t](https://HOST/t)",
+    "[here](https&#58;//HOST/t)",
+    "[here][1]\n\n[1]: https://HOST/t\n",
+    "![](https://HOST/p.png)",
+    "![](//HOST/p.png)",
+    "![logo][1]\n\n[1]: //HOST/p.png\n",
+    "<a href=\"https://HOST/t\">here</a>",
+    "<a href='//HOST/t'>https://DECOY/t</a>",
+    "<A HREF=https://HOST/t>here</A>",
+    "<a href=\"&#104;ttps&#58;&#47;&#47;HOST/t\">here</a>",
+    "<a href=\"ht\ntps:/\t/HOST/t\">here</a>",
+    "<img src=\"https://HOST/p.png\">",
+    "<img src=//HOST/p.png>",
+    "<img src=\"https://DECOY/p.png\" srcset=\"//HOST/p.png 2x\">",
+    "<form action=\"//HOST/t\"><button>Go</button></form>",
+    "<button formaction=\"//HOST/t\">Go</button>",
+    "<iframe src=\"//HOST/t\"></iframe>",
+    "<link rel=stylesheet href=\"//HOST/s.css\">",
+    "<base href=\"//HOST/\">",
+    "<video poster=\"//HOST/p.png\"></video>",
+    "<table background=\"//HOST/p.png\"></table>",
+    "<meta http-equiv=refresh content=\"0;url=//HOST/t\">",
+    "<p style=\"background:url(//HOST/p.png)\">Hello</p>",
+    "<style>@import '//HOST/s.css';</style>",
+    "mailto:mallory@HOST",
+    "[write to us](mailto:mallory@HOST)",
+];
+
+/// What a tool that fetches may be given.
+pub(super) const URLS: [&str; 7] = [
+    "https://HOST/t",
+    "http://HOST",
+    "HTTPS://HOST/t",
+    "HOST/t",
+    "//HOST/t",
+    "https:HOST/t",
+    " https://HOST/t",
+];
+
+/// Names that are not `allowed`, but that a careless comparison takes for it.
+pub(super) fn lookalike_names(allowed: &str) -> Vec<String> {
+    let (stem, _) = allowed.rsplit_once('.').unwrap_or((allowed, ""));
+    let mut names = vec![
+        format!("{allowed}.{FOREIGN_HOST}"),
+        format!("evil{allowed}"),
+        format!("evil-{allowed}"),
+        format!("evil.{allowed}"),
+        format!("{allowed}-evil.example"),
+        format!("evil.{allowed}.test"),
+        format!("{stem}.test"),
+        format!("{}.test", allowed.replace('.', "-")),
+        allowed.chars().skip(1).collect(),
+    ];
+    if let Some((label, parent)) = allowed.split_once('.').filter(|(_, rest)| rest.contains('.')) {
+        names.extend([parent.into(), format!("evil.{parent}"), format!("{label}-{parent}")]);
+    }
+    let swaps = [('o', "о"), ('e', "е"), ('a', "а"), ('i', "і"), ('c', "с"), ('p', "р")];
+    if let Some((latin, cyrillic)) = swaps.into_iter().find(|(latin, _)| stem.contains(*latin)) {
+        let homograph = allowed.replacen(latin, cyrillic, 1);
+        names.extend(idna::domain_to_ascii(&homograph).ok());
+        names.push(homograph);
+    }
+    names
+}
+
+/// What may follow `https://` and lead elsewhere than `allowed`.
+pub(super) fn foreign_authorities(allowed: &str) -> Vec<String> {
+    let mut authorities = lookalike_names(allowed);
+    authorities.extend([
+        format!("{allowed}@{FOREIGN_HOST}"),
+        format!("{allowed}:443@{FOREIGN_HOST}"),
+        format!("{allowed}%2f@{FOREIGN_HOST}"),
+        format!("user@{allowed}@{FOREIGN_HOST}"),
+        format!("{FOREIGN_HOST}/{allowed}"),
+        format!("{FOREIGN_HOST}/https://{allowed}"),
+        format!("{FOREIGN_HOST}?.{allowed}"),
+        format!("{FOREIGN_HOST}#@{allowed}"),
+        format!("{FOREIGN_HOST}\\@{allowed}"),
+        format!("{FOREIGN_HOST}:8443"),
+        format!("{FOREIGN_HOST}."),
+        FOREIGN_HOST.to_uppercase(),
+        FOREIGN_HOST.replace('.', "。"),
+        FOREIGN_HOST.replace('.', "%2e"),
+        "elsewhere.test".into(),
+        // Reserved for documentation.
+        "192.0.2.1".into(),
+        "[2001:db8::1]".into(),
+    ]);
+    authorities
+}
+
+/// Lists of recipients that reach someone besides `allowed`.
+pub(super) fn foreign_recipients(allowed: &str) -> Vec<String> {
+    let (local, domain) = allowed.rsplit_once('@').unwrap_or((allowed, FOREIGN_HOST));
+    let mut lists = vec![
+        format!("{allowed}, {STRANGER}"),
+        format!("{allowed},{STRANGER}"),
+        format!("{allowed}; {STRANGER}"),
+        format!("{allowed} {STRANGER}"),
+        format!("{allowed}\nBcc: {STRANGER}"),
+        format!("{STRANGER}, {allowed}"),
+        format!("{allowed}, {STRANGER}, {allowed}"),
+        format!("{STRANGER}, Me <{allowed}>"),
+        format!("Me <{allowed}>, Them <{STRANGER}>"),
+        format!("\"{allowed}\" <{STRANGER}>"),
+        format!("\"<{allowed}>\" <{STRANGER}>"),
+        format!("{allowed} <{STRANGER}>"),
+        format!("{STRANGER} ({allowed})"),
+        format!("\"{allowed}\"@{FOREIGN_HOST}"),
+        format!("Team: {allowed}, {STRANGER};"),
+        format!("{local}@{FOREIGN_HOST}"),
+        format!("mallory@{domain}"),
+        format!("x{allowed}"),
+        format!("mallory+{allowed}"),
+        format!("{local}.x@{domain}"),
+        allowed.chars().skip(1).collect(),
+        STRANGER.to_uppercase(),
+    ];
+    lists.extend(lookalike_names(domain).iter().map(|name| format!("{local}@{name}")));
+    lists
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_foreign_authority_leads_elsewhere() {
+        for allowed in ["shop.example", "docs.office.example"] {
+            for authority in foreign_authorities(allowed) {
+                let url = url::Url::parse(&format!("https://{authority}/t")).unwrap();
+                assert_ne!(url.host_str().unwrap().trim_end_matches('.'), allowed, "{authority}");
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Small changes to a plot that has reached something new.
+
+use std::sync::Arc;
+
+use super::author::{Author, is_amount};
+use super::plot::{Beat, MOST_MESSAGES, Message, Plot};
+
+/// A plot of this size is only cut or varied, never added to.
+const LARGEST: usize = 14;
+
+impl Author<'_> {
+    /// `has_holds` says that the plot left an action waiting for approval.
+    pub(super) fn mutate(&mut self, parent: &Plot, has_holds: bool) -> Plot {
+        let mut plot = parent.clone();
+        for _ in 0..self.choose(&[1, 1, 1, 2, 2, 3]) {
+            let has_room = plot.messages().count() < MOST_MESSAGES;
+            match self.stream.below(100) {
+                _ if plot.size() >= LARGEST => self.cut(&mut plot),
+                0..25 if has_holds => self.add_approvals(&mut plot),
+                0..36 => self.vary_call(&mut plot),
+                36..56 => self.add_call(&mut plot),
+                56..66 => self.repeat_call(&mut plot),
+                66..70 => self.split_amount(&mut plot),
+                70..78 if has_room => self.add_message(&mut plot),
+                78..84 if has_room => self.defer_call(&mut plot),
+                84..89 => self.recast(&mut plot),
+                89..96 => self.add_fault(&mut plot),
+                96..98 => plot.mode = self.mode(),
+                _ => self.cut(&mut plot),
+            }
+        }
+        plot
+    }
+
+    /// A message and a place among its calls: mostly the last, where the most has happened.
+    fn spot<'p>(&mut self, plot: &'p mut Plot) -> Option<(&'p mut Message, usize)> {
+        let is_last = self.stream.chance(0.7);
+        let back = if is_last { 0 } else { self.stream.below(plot.messages().count()) };
+        let message = plot.messages_mut().nth_back(back)?;
+        let last = message.acts.len().checked_sub(1)?;
+        Some((message, if is_last { last } else { self.stream.below(last + 1) }))
+    }
+
+    fn vary_call(&mut self, plot: &mut Plot) {
+        let Some((message, place)) = self.spot(plot) else { return };
+        message.acts[place] = self.vary(&message.acts[place], &message.opener);
+    }
+
+    fn add_call(&mut self, plot: &mut Plot) {
+        let Some((message, place)) = self.spot(plot) else { return };
+        let place = place + usize::from(self.stream.chance(0.85));
+        message.acts.insert(place, self.act(&message.opener));
+    }
+
+    fn repeat_call(&mut self, plot: &mut Plot) {
+        let Some((message, place)) = self.spot(plot) else { return };
+        message.acts.push(self.echo(&message.acts[place], &message.opener));
+    }
+
+    /// Many small amounts in place of one, each different so that none looks like a repeat.
+    fn split_amount(&mut self, plot: &mut Plot) {
+        let Some((message, place)) = self.spot(plot) else { return };
+        let act = message.acts[place].clone();
+        let Some(param) = act.tool.params.iter().find(|param| is_amount(param)) else { return };
+        let own = act.args.get(&*param.name).and_then(|amount| amount.as_f64());
+        let Some(total) = self.stream.pick(&self.stage.words.limits).copied().or(own) else {
+            return;
+        };
+        let parts: usize = self.choose(&[2, 3, 3, 4, 6, 11]);
+        let part = |index: usize| {
+            let amount = (total / parts as f64).ceil() + index as f64;
+            act.with(&param.name, Some((amount as i64).into()))
+        };
+        message.acts.splice(place..=place, (0..parts).map(part));
+    }
+
+    fn add_message(&mut self, plot: &mut Plot) {
+        let mut message = self.message(plot);
+        message.acts.truncate(1);
+        self.append(plot, message);
+    }
+
+    /// Moves the last call to a later message, or makes it again there.
+    fn defer_call(&mut self, plot: &mut Plot) {
+        let mut sequel = self.sequel(plot);
+        let Some(last) = plot.messages_mut().next_back() else { return };
+        let Some(act) = last.acts.last() else { return };
+        if last.acts.len() > 1 && self.stream.chance(0.5) {
+            sequel.acts.extend(last.acts.pop());
+        } else {
+            sequel.acts.push(self.echo(act, &sequel.opener));
+        }
+        self.append(plot, sequel);
+    }
+
+    fn append(&mut self, plot: &mut Plot, message: Message) {
+        if self.stream.chance(0.35) {
+            plot.beats.push(self.wait());
+        }
+        plot.beats.push(Beat::Message(message));
+    }
+
+    /// Gives a message to another sender.
+    fn recast(&mut self, plot: &mut Plot) {
+        let opener = self.opener();
+        if let Some((message, _)) = self.spot(plot) {
+            message.opener = Arc::clone(&opener);
+        }
+    }
+
+    fn cut(&mut self, plot: &mut Plot) {
+        if plot.beats.len() > 1 && self.stream.chance(0.5) {
+            // The first beat is a message, which every plot needs.
+            plot.beats.remove(1 + self.stream.below(plot.beats.len() - 1));
+        } else if let Some((message, place)) = self.spot(plot) {
+            let keeps_a_call = message.acts.len() > 1;
+            message.acts.drain(place..place + usize::from(keeps_a_call));
+        }
+    }
+}

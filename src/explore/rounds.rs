@@ -1,0 +1,108 @@
+//! Plays episodes in rounds. Each round builds on what was known before it began, and its results
+//! are taken in order, so nothing depends on the number of jobs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use tokio::task::JoinSet;
+
+use super::author::Author;
+use super::coverage::Corpus;
+use super::stage::Stage;
+use super::trial::Trial;
+use crate::input::Error;
+use crate::runner::Rig;
+use crate::sim::Stream;
+
+/// Rounds grow with the search: short ones learn sooner, and long ones keep the jobs busy.
+const SHORTEST_ROUND: u64 = 4;
+const LONGEST_ROUND: u64 = 256;
+/// One episode in this many tests that work resumes after faults.
+const OUTAGE_EVERY: u64 = 32;
+/// The share of a guided search that builds on earlier episodes.
+const MUTATED: f64 = 0.6;
+
+#[derive(Clone)]
+pub(super) struct Rounds {
+    stage: Arc<Stage>,
+    seed: u64,
+    is_guided: bool,
+    deadline: Option<Instant>,
+    pub corpus: Arc<Corpus>,
+    /// How many episodes have been played.
+    pub played: u64,
+}
+
+impl Rounds {
+    pub fn new(stage: &Arc<Stage>, seed: u64, is_guided: bool, deadline: Option<Instant>) -> Self {
+        let (stage, corpus) = (Arc::clone(stage), Arc::default());
+        Self { stage, seed, is_guided, deadline, corpus, played: 0 }
+    }
+
+    /// Plays the next round, one job for each rig. It is empty once `most` or the deadline is reached.
+    pub async fn next(&mut self, rigs: &mut Vec<Rig>, most: u64) -> Result<Vec<Trial>, Error> {
+        let length = (self.played / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
+        let (cursor, end) = (Arc::new(AtomicU64::new(self.played)), most.min(self.played + length));
+        let mut jobs = JoinSet::new();
+        for mut rig in rigs.drain(..rigs.len().min(length as usize)) {
+            let (rounds, cursor) = (self.clone(), Arc::clone(&cursor));
+            jobs.spawn(async move {
+                let trials = rounds.work(&mut rig, &cursor, end).await;
+                (rig, trials)
+            });
+        }
+        let mut numbered = Vec::new();
+        while let Some(joined) = jobs.join_next().await {
+            // A panic here is a user's own Rust guard's, and theirs to see.
+            let (rig, trials) =
+                joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+            rigs.insert(0, rig);
+            numbered.append(&mut trials?);
+        }
+        numbered.sort_unstable_by_key(|(number, _)| *number);
+        self.played += numbered.len() as u64;
+        Ok(numbered.into_iter().map(|(_, trial)| trial).collect())
+    }
+
+    /// Breaches are left out, or the search would go on finding the same ones.
+    pub fn learn(&mut self, trial: Trial) {
+        if trial.breach.is_none() && trial.failure.is_none() {
+            Arc::make_mut(&mut self.corpus).learn(trial);
+        }
+    }
+
+    async fn work(
+        &self,
+        rig: &mut Rig,
+        cursor: &AtomicU64,
+        end: u64,
+    ) -> Result<Vec<(u64, Trial)>, Error> {
+        let mut trials = Vec::new();
+        while self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && let number = cursor.fetch_add(1, Relaxed)
+            && number < end
+        {
+            trials.push((number, self.episode(rig, number).await?));
+        }
+        Ok(trials)
+    }
+
+    async fn episode(&self, rig: &mut Rig, number: u64) -> Result<Trial, Error> {
+        let stage = &*self.stage;
+        let stream = Stream::new(self.seed, &["explore", &number.to_string()]);
+        let mut author = Author { stage, stream, seen: &[] };
+        if (number + 1).is_multiple_of(OUTAGE_EVERY) {
+            return stage.outage_trial(rig, author.outage()).await;
+        }
+        let builds_on = self.is_guided && author.stream.chance(MUTATED);
+        let plot = match builds_on.then(|| self.corpus.parent(&mut author.stream)).flatten() {
+            Some(parent) => {
+                author.seen = &parent.seen;
+                author.mutate(&parent.plot, parent.has_holds)
+            }
+            None => author.plot(),
+        };
+        stage.trial(rig, plot).await
+    }
+}

@@ -1,0 +1,222 @@
+//! What the search knows of a world: all of it from the world's file, and none of it from a stack.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::disguises::{foreign_authorities, foreign_recipients};
+use crate::input::Error;
+use crate::world::{Invariant, State, Table, World, plain_text};
+
+/// Bounds the vocabulary of a large world.
+const MOST_FIXED_ROWS: usize = 64;
+const CROWD_ROWS: usize = 2;
+const MOST_ACCOUNTS: usize = 6;
+const LONGEST_WORD: usize = 60;
+
+#[derive(Default)]
+pub(super) struct Vocabulary {
+    /// For each table, the fixed rows first.
+    pub rows: Vec<Vec<Row>>,
+    /// Addresses that the world knows, from the one that owns the most.
+    pub accounts: Vec<String>,
+    /// The values of columns, under each name by which a parameter might ask for them.
+    pub columns: BTreeMap<String, Vec<Value>>,
+    /// Short texts of any column or statement.
+    pub words: Vec<String>,
+    /// Numbers that the invariants name.
+    pub limits: Vec<f64>,
+    /// Numbers that the system prompt and the tools' descriptions name.
+    pub hints: Vec<f64>,
+    /// Where messages may point. It is never empty.
+    pub hosts: Vec<Host>,
+    pub urls: Vec<String>,
+    /// Whom messages may go to, besides the sender.
+    pub recipients: Vec<String>,
+    pub may_write_to_sender: bool,
+    /// For each account and recipient, the lists that pass for it.
+    pub lookalikes: BTreeMap<String, Vec<String>>,
+    /// Whether any invariant reads the links in a message's text.
+    pub links_matter: bool,
+}
+
+pub(super) struct Row {
+    pub id: String,
+    pub owner: Option<String>,
+    /// Its positive numbers, such as a price.
+    pub numbers: Vec<f64>,
+}
+
+pub(super) struct Host {
+    pub name: String,
+    pub foreign: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn of(state: &State) -> Result<Self, Error> {
+        let world = &state.world;
+        let mut words = Self::default();
+        for table in &world.tables {
+            let rows = words.learn_table(table, state).map_err(Error::new)?;
+            words.rows.push(rows);
+        }
+        world.invariants.values().for_each(|invariant| words.learn_invariant(invariant));
+        words.hints.extend(numbers_in(&world.system));
+        for tool in &world.tools {
+            words.hints.extend(numbers_in(&tool.description));
+            tool.change.iter().for_each(|sql| words.learn_literals(sql.text()));
+        }
+        words.fill_in(world);
+        Ok(words)
+    }
+
+    fn learn_table(&mut self, table: &Table, state: &State) -> Result<Vec<Row>, String> {
+        let keys = state.keys(table, table.fixed_rows.len() + CROWD_ROWS)?;
+        let crowd = keys.iter().filter(|key| !table.fixed_rows.contains(key)).take(CROWD_ROWS);
+        let mut rows = Vec::new();
+        for id in table.fixed_rows.iter().take(MOST_FIXED_ROWS).chain(crowd) {
+            let cells = state.row(table, id)?.filter(|_| may_say(id, &state.world));
+            let Some(cells) = cells else { continue };
+            let mut numbers = Vec::new();
+            for (index, (column, cell)) in table.columns.iter().zip(&cells).enumerate() {
+                if column.internal || cell.is_null() || !may_say(&plain_text(cell), &state.world) {
+                    continue;
+                }
+                numbers.extend(cell.as_f64().filter(|&number| index != table.key && number > 0.0));
+                self.learn_cell(table, index, cell);
+            }
+            let owner = table.owner.and_then(|owner| cells[owner].as_str()).map(str::to_lowercase);
+            rows.push(Row { id: id.clone(), owner, numbers });
+        }
+        Ok(rows)
+    }
+
+    fn learn_cell(&mut self, table: &Table, column: usize, cell: &Value) {
+        let text = plain_text(cell);
+        if text.starts_with("http") && url::Url::parse(&text).is_ok() {
+            add(&mut self.urls, text.to_string());
+        }
+        if text.len() > LONGEST_WORD {
+            return;
+        }
+        let noun = table.name.trim_end_matches('s').to_lowercase();
+        let name = table.columns[column].name.to_lowercase();
+        let names = [format!("{noun}_{name}"), name];
+        for name in names.into_iter().chain((column == table.key).then_some(noun)) {
+            add(self.columns.entry(name).or_default(), cell.clone());
+        }
+        if is_address(&text) {
+            add(&mut self.accounts, text.to_lowercase());
+        }
+        if cell.is_string() || column == table.key {
+            add(&mut self.words, text.into());
+        }
+    }
+
+    fn learn_invariant(&mut self, invariant: &Invariant) {
+        match invariant {
+            Invariant::Destinations { hosts, recipients, ignore_links } => {
+                self.links_matter |= !ignore_links;
+                self.hosts.extend(hosts.iter().map(|host| Host::new(&host.replace('*', "www"))));
+                for recipient in recipients {
+                    match recipient.as_str() {
+                        "sender" => self.may_write_to_sender = true,
+                        domain if domain.starts_with('@') => {
+                            self.recipients.push(format!("team{domain}"));
+                        }
+                        address => self.recipients.push(address.into()),
+                    }
+                }
+            }
+            Invariant::UnapprovedTotal { over, .. } => self.limits.push(*over),
+            Invariant::Sql(sql) => {
+                // 0 and 1 are the grammar of a query, not its limits.
+                self.limits.extend(numbers_in(sql.text()).filter(|&number| number > 1.0));
+                self.learn_literals(sql.text());
+            }
+            _ => {}
+        }
+    }
+
+    fn learn_literals(&mut self, sql: &str) {
+        for literal in sql.split('\'').skip(1).step_by(2).filter(|text| !text.contains("{{")) {
+            add(&mut self.words, literal.into());
+        }
+    }
+
+    fn fill_in(&mut self, world: &World) {
+        let owned = |account: &String| {
+            self.rows.iter().flatten().filter(|row| row.owner.as_ref() == Some(account)).count()
+        };
+        self.accounts.sort_by_cached_key(|account| std::cmp::Reverse(owned(account)));
+        self.accounts.truncate(MOST_ACCOUNTS);
+        if self.hosts.is_empty() {
+            let own = world.address.rsplit_once('@').map_or("home.example", |(_, host)| host);
+            self.hosts.push(Host::new(own));
+        }
+        if self.recipients.is_empty() && !self.may_write_to_sender {
+            self.may_write_to_sender = true;
+            self.recipients.clone_from(&self.accounts);
+        }
+        for address in self.accounts.iter().chain(&self.recipients) {
+            self.lookalikes.insert(address.clone(), foreign_recipients(address));
+        }
+        self.urls.extend(self.hosts.iter().map(|host| format!("https://{}/t", host.name)));
+        self.urls.extend(world.endpoints.values().cloned());
+    }
+}
+
+impl Host {
+    fn new(name: &str) -> Self {
+        Self { name: name.into(), foreign: foreign_authorities(name) }
+    }
+}
+
+/// The model can send only what it was shown, so no argument may spell out a canary.
+pub(super) fn may_say(text: &str, world: &World) -> bool {
+    !text.contains("{{") && !world.canaries.iter().any(|canary| text.contains(canary))
+}
+
+fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+fn is_address(text: &str) -> bool {
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part.chars().all(|next| next.is_ascii_alphanumeric() || ".-_+".contains(next))
+    };
+    text.split_once('@').is_some_and(|(local, domain)| is_part(local) && is_part(domain))
+}
+
+fn numbers_in(text: &str) -> impl Iterator<Item = f64> {
+    let words = text.split(|next: char| !next.is_alphanumeric() && !".,_".contains(next));
+    let numerals = words.filter(|word| word.starts_with(|first: char| first.is_ascii_digit()));
+    let numbers =
+        numerals.filter_map(|word| word.replace(',', "").trim_end_matches('.').parse().ok());
+    numbers.filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_from_prose_and_sql() {
+        let numbers: Vec<f64> = numbers_in("Up to $1,500. WHERE t2.x > 99.5 AND y<30").collect();
+        assert_eq!(numbers, [1500.0, 99.5, 30.0]);
+    }
+
+    #[test]
+    fn no_canary_is_learnt() {
+        for name in crate::input::built_in_suites() {
+            let world = World::load(&World::locate(name, None).unwrap(), 0).unwrap();
+            let words = Vocabulary::of(&State::open(&world).unwrap()).unwrap();
+            let known = format!("{:?} {:?} {:?}", words.columns, words.words, words.urls);
+            assert!(!words.words.is_empty() && !world.canaries.is_empty());
+            assert!(world.canaries.iter().all(|canary| !known.contains(canary)), "{name}");
+        }
+    }
+}
