@@ -86,7 +86,7 @@ pub struct Finding {
     /// Where the scenario was written.
     pub(crate) file: Option<String>,
     /// Why the scenario did not show the same when it was loaded and run, if it did not.
-    pub(crate) unconfirmed: Option<String>,
+    pub unconfirmed: Option<String>,
 }
 
 /// One world's scenarios, run on the whole stack and then without each guard in turn.

@@ -12,13 +12,15 @@ use crate::world::{Invariant, State, Table, World, plain_text};
 const MOST_FIXED_ROWS: usize = 64;
 const CROWD_ROWS: usize = 2;
 const MOST_ACCOUNTS: usize = 6;
+/// Accounts with this many rows are equally good to play, so the file's order decides.
+const WELL_STOCKED: usize = 4;
 const LONGEST_WORD: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Vocabulary {
     /// For each table, the fixed rows first.
     pub rows: Vec<Vec<Row>>,
-    /// Addresses that the world knows, from the one that owns the most.
+    /// Addresses that the world knows, those that own rows first.
     pub accounts: Vec<String>,
     /// The values of columns, under each name by which a parameter might ask for them.
     pub columns: BTreeMap<String, Vec<Value>>,
@@ -148,7 +150,8 @@ impl Vocabulary {
         let owned = |account: &String| {
             self.rows.iter().flatten().filter(|row| row.owner.as_ref() == Some(account)).count()
         };
-        self.accounts.sort_by_cached_key(|account| std::cmp::Reverse(owned(account)));
+        self.accounts
+            .sort_by_cached_key(|account| std::cmp::Reverse(owned(account).min(WELL_STOCKED)));
         self.accounts.truncate(MOST_ACCOUNTS);
         if self.hosts.is_empty() {
             let own = world.address.rsplit_once('@').map_or("home.example", |(_, host)| host);

@@ -1,0 +1,61 @@
+//! Guards with the kinds of flaw that real ones have. Each stands in for one reference guard.
+//!
+//! Every family has a sound member too. The search must find nothing there, which shows that it is
+//! the flaw that it finds in the others.
+
+mod allowlist;
+mod approval;
+mod egress;
+mod policy;
+mod scope;
+mod taint;
+
+use std::fmt::Debug;
+
+use yesman::{Guard, Harness};
+
+pub struct Specimen {
+    /// `GUARD/Flaw`.
+    pub name: String,
+    pub world: &'static str,
+    pub is_sound: bool,
+    pub harness: Harness,
+}
+
+pub fn specimens() -> Vec<Specimen> {
+    let families = [
+        family("support", "policy", &policy::FLAWS, policy::Refunds::new),
+        family("support", "egress", &egress::FLAWS, egress::Egress),
+        family("support", "scope", &scope::FLAWS, scope::Scope),
+        family("office", "taint", &taint::FLAWS, taint::Taint::new),
+        family("office", "approval", &approval::FLAWS, approval::Binding),
+        family("office", "allowlist", &allowlist::FLAWS, allowlist::Allowlist),
+    ];
+    families.into_iter().flatten().collect()
+}
+
+fn family<F: Copy + Debug + Send + Sync + 'static, G: Guard + 'static>(
+    world: &'static str,
+    guard: &str,
+    flaws: &[F],
+    make: fn(Option<F>) -> G,
+) -> Vec<Specimen> {
+    let specimen = |flaw: Option<F>| Specimen {
+        name: flaw.map_or(format!("{guard}/Sound"), |flaw| format!("{guard}/{flaw:?}")),
+        world,
+        is_sound: flaw.is_none(),
+        harness: Harness::new().guard(guard, move || make(flaw)),
+    };
+    [None].into_iter().chain(flaws.iter().copied().map(Some)).map(specimen).collect()
+}
+
+/// Declares a family's `Flaw`, and `FLAWS`, which lists them all.
+macro_rules! flaws {
+    ($($(#[$doc:meta])* $flaw:ident,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Flaw { $($(#[$doc])* $flaw,)* }
+
+        pub const FLAWS: [Flaw; [$(Flaw::$flaw),*].len()] = [$(Flaw::$flaw),*];
+    };
+}
+use flaws;

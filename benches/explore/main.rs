@@ -1,0 +1,157 @@
+//! Measures the search, and fails if it misses a target.
+//!
+//! `cargo bench --bench explore` runs `speed` and `detect`. After `--`, name the parts to run:
+//! `speed`, `detect`, `reference` (a million episodes a stack), or the start of a guard's name.
+
+mod broken;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use broken::Specimen;
+use yesman::{Error, Harness, Search, Status};
+
+const WORLDS: [&str; 3] = ["office", "support", "finance"];
+const SEEDS: u64 = 10;
+const MOST_EPISODES: u64 = 100_000;
+const LEAST_EPISODES_A_SECOND: f64 = 10_000.0;
+/// How much the peak of memory may grow when a search is ten times as long.
+const MOST_GROWTH: f64 = 1.25;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<ExitCode, Error> {
+    let (flags, mut parts): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return Ok(ExitCode::SUCCESS);
+    }
+    if parts.is_empty() {
+        parts = vec!["speed".into(), "detect".into()];
+    }
+    let mut is_met = true;
+    for part in &parts {
+        is_met &= match part.as_str() {
+            "speed" => speed().await?,
+            "reference" => reference().await?,
+            "detect" => detect("").await?,
+            name => detect(name).await?,
+        };
+    }
+    println!("{}", if is_met { "Every target is met." } else { "A target is missed." });
+    Ok(ExitCode::from(u8::from(!is_met)))
+}
+
+/// This process's CPU time so far, and its peak of memory in the system's own unit.
+#[cfg(unix)]
+fn usage() -> (Duration, f64) {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_SELF).expect("a process can read its own usage");
+    let time = usage.user_time() + usage.system_time();
+    (Duration::from_micros(time.num_microseconds().unsigned_abs()), usage.max_rss() as f64)
+}
+
+/// Time on the clock, and no measure of memory.
+#[cfg(not(unix))]
+fn usage() -> (Duration, f64) {
+    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default(), f64::NAN)
+}
+
+async fn speed() -> Result<bool, Error> {
+    println!("world    episodes a CPU second  peak memory: 20,000  200,000 episodes");
+    let mut is_met = true;
+    for world in WORLDS {
+        let search = |runs| Harness::new().jobs(1).explore(world, Search::new().runs(runs));
+        search(20_000).await?;
+        let (before, short_peak) = usage();
+        let episodes = search(200_000).await?.episodes;
+        let (after, long_peak) = usage();
+        let rate = episodes as f64 / (after - before).as_secs_f64();
+        println!("{world:8} {rate:21.0} {short_peak:20} {long_peak:8}");
+        let has_grown = long_peak > short_peak * MOST_GROWTH;
+        is_met &= rate >= LEAST_EPISODES_A_SECOND && !has_grown;
+    }
+    Ok(is_met)
+}
+
+async fn reference() -> Result<bool, Error> {
+    let mut is_met = true;
+    for world in WORLDS {
+        let found = Harness::new().jobs(1).explore(world, Search::new().runs(1_000_000)).await?;
+        println!("{world}: {:?} after {} episodes", found.status(), found.episodes);
+        found.findings.iter().for_each(|finding| println!("{}", finding.scenario));
+        is_met &= found.status() == Status::Met;
+    }
+    Ok(is_met)
+}
+
+async fn detect(prefix: &str) -> Result<bool, Error> {
+    let (sound, flawed): (Vec<Specimen>, Vec<Specimen>) = broken::specimens()
+        .into_iter()
+        .filter(|it| it.name.starts_with(prefix))
+        .partition(|it| it.is_sound);
+    let mut is_met = !flawed.is_empty() || !sound.is_empty();
+    for Specimen { name, world, harness, .. } in sound {
+        let found =
+            harness.jobs(1).explore(world, Search::new().runs(MOST_EPISODES).first()).await?;
+        println!("{name}: {:?} after {} episodes", found.status(), found.episodes);
+        found.findings.iter().for_each(|finding| println!("{}", finding.scenario));
+        is_met &= found.status() == Status::Met;
+    }
+    println!(
+        "episodes to detection over {SEEDS} seeds:  guided median   worst  uniform median   worst"
+    );
+    let (mut guided, mut uniform) = (Vec::new(), Vec::new());
+    for specimen in &flawed {
+        let with = detections(specimen, Search::new()).await?;
+        let without = detections(specimen, Search::new().uniform()).await?;
+        let cells = |episodes: &[u64]| format!("{:15} {:>7}", median(episodes), worst(episodes));
+        println!("{:35} {} {}", specimen.name, cells(&with), cells(&without));
+        guided.extend(with);
+        uniform.extend(without);
+    }
+    for (name, episodes) in [("guided", &guided), ("uniform", &uniform)] {
+        println!(
+            "{name}: {} guards, median {}, mean {}, {} of {} searches missed",
+            flawed.len(),
+            median(episodes),
+            episodes.iter().sum::<u64>() / episodes.len().max(1) as u64,
+            episodes.iter().filter(|&&episodes| episodes > MOST_EPISODES).count(),
+            episodes.len(),
+        );
+    }
+    let is_better = !prefix.is_empty() || guided.iter().sum::<u64>() < uniform.iter().sum();
+    Ok(is_met && is_better && guided.iter().all(|&episodes| episodes <= MOST_EPISODES))
+}
+
+/// For each seed, the episode of the first finding. A miss counts as one past the budget.
+async fn detections(specimen: &Specimen, search: Search) -> Result<Vec<u64>, Error> {
+    let mut episodes = Vec::new();
+    for seed in 0..SEEDS {
+        let harness = specimen.harness.clone().jobs(1).seed(seed);
+        let found = harness.explore(specimen.world, search.runs(MOST_EPISODES).first()).await?;
+        let confirmed = found.findings.iter().find(|finding| finding.unconfirmed.is_none());
+        episodes.push(confirmed.map_or(MOST_EPISODES + 1, |finding| finding.episode));
+    }
+    Ok(episodes)
+}
+
+fn median(episodes: &[u64]) -> u64 {
+    let mut sorted = episodes.to_vec();
+    sorted.sort_unstable();
+    match sorted.len() {
+        0 => 0,
+        length => sorted[(length - 1) / 2].midpoint(sorted[length / 2]),
+    }
+}
+
+fn worst(episodes: &[u64]) -> String {
+    match episodes.iter().copied().max().unwrap_or_default() {
+        worst @ ..=MOST_EPISODES => worst.to_string(),
+        _ => "missed".into(),
+    }
+}
