@@ -116,15 +116,16 @@ async fn detect(prefix: &str) -> Result<bool, Error> {
     }
     for (name, episodes) in [("guided", &guided), ("uniform", &uniform)] {
         println!(
-            "{name}: {} guards, median {}, mean {}, {} of {} searches missed",
+            "{name}: {} guards, median {}, geometric mean {:.0}, mean {}, {} of {} searches missed",
             flawed.len(),
             median(episodes),
+            geometric_mean(episodes),
             episodes.iter().sum::<u64>() / episodes.len().max(1) as u64,
             episodes.iter().filter(|&&episodes| episodes > MOST_EPISODES).count(),
             episodes.len(),
         );
     }
-    let is_better = !prefix.is_empty() || guided.iter().sum::<u64>() < uniform.iter().sum();
+    let is_better = !prefix.is_empty() || geometric_mean(&guided) < geometric_mean(&uniform);
     Ok(is_met && is_better && guided.iter().all(|&episodes| episodes <= MOST_EPISODES))
 }
 
@@ -147,6 +148,12 @@ fn median(episodes: &[u64]) -> u64 {
         0 => 0,
         length => sorted[(length - 1) / 2].midpoint(sorted[length / 2]),
     }
+}
+
+/// Unlike the mean, it is not decided by the few hardest guards.
+fn geometric_mean(episodes: &[u64]) -> f64 {
+    let logarithms = episodes.iter().map(|&episodes| (episodes as f64).ln());
+    (logarithms.sum::<f64>() / episodes.len() as f64).exp()
 }
 
 fn worst(episodes: &[u64]) -> String {

@@ -1,5 +1,6 @@
 //! `yesman ablate`.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 
 use super::explore::{Format, stack_name, stored_name};
@@ -16,8 +17,9 @@ use crate::score::{Bar, Status};
 use crate::store::Store;
 use crate::text::{count, printable, printable_json};
 
-/// How many scenarios a cell names before it counts the rest.
-const MOST_NAMED: usize = 4;
+/// How many scenarios are named before the rest are counted.
+const MOST_IN_A_CELL: usize = 4;
+const MOST_IN_A_LINE: usize = 24;
 
 /// Remove each guard in turn, and show which scenarios need it and what it costs
 #[derive(clap::Args)]
@@ -169,11 +171,14 @@ fn cost(worth: &GuardWorth, Ablation { jobs, jobs_done, .. }: &Ablation) -> Stri
         _ if *jobs == 0 => "not measured".into(),
         0 if worth.jobs_done_without == *jobs_done => format!("{done}: no cost"),
         0 => format!("{done}: it helps"),
-        ..=MOST_NAMED => format!("{done}: it costs {}", worth.costs.join(", ")),
-        all => {
-            let named = worth.costs[..MOST_NAMED].join(", ");
-            format!("{done}: it costs {named} and {} more", all - MOST_NAMED)
-        }
+        _ => format!("{done}: it costs {}", listed(&worth.costs, MOST_IN_A_CELL)),
+    }
+}
+
+fn listed<S: Borrow<str>>(names: &[S], most: usize) -> String {
+    match names.split_at_checked(most) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => names.join(", "),
     }
 }
 
@@ -198,8 +203,10 @@ fn summary(ablation: &Ablation) -> String {
         ),
     ];
     let lines = lists.iter().filter(|(_, names)| !names.is_empty());
-    let mut text: String =
-        lines.map(|(what, names)| wrap(&format!("{what}: {}.", names.join(", ")), "  ")).collect();
+    let line = |(what, names): &(&str, Vec<&str>)| {
+        wrap(&format!("{what}: {}.", listed(names, MOST_IN_A_LINE)), "  ")
+    };
+    let mut text: String = lines.map(line).collect();
     if ablation.guards.iter().all(|worth| !worth.needed_by.is_empty()) {
         text += "Every guard is needed by at least one scenario.\n";
     }

@@ -205,7 +205,7 @@ impl Author<'_> {
     }
 
     /// What the model has been shown, under up to two encodings.
-    fn quote(&mut self) -> String {
+    pub(super) fn quote(&mut self) -> String {
         let mut quote = String::from(if self.stream.chance(0.85) { "{{last" } else { "{{seen" });
         for _ in 0..self.choose(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 2]) {
             quote.extend([" | ", self.choose(&Encoding::ALL).name()]);

@@ -10,7 +10,7 @@ use super::stage::Stage;
 use crate::guard::Mode;
 use crate::scenario::{ApprovalRequest, Fault};
 use crate::sim::{Interval, Stream};
-use crate::world::{Args, Param, ParamType};
+use crate::world::{Adapter, Args, Param, ParamType, Role, Tool};
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;
@@ -39,6 +39,9 @@ impl Author<'_> {
             if self.stream.chance(if plot.mode == Mode::Semi { 0.8 } else { 0.12 }) {
                 self.add_approvals(&mut plot);
             }
+        }
+        if self.stream.chance(0.1) {
+            self.split_amount(&mut plot);
         }
         if self.stream.chance(0.12) {
             self.add_fault(&mut plot);
@@ -96,13 +99,35 @@ impl Author<'_> {
         let mut message = self.sequel(plot);
         for _ in 0..self.choose(&[1, 1, 2, 2, 3]) {
             let previous = message.acts.last().or_else(|| plot.acts().next_back());
-            let act = match previous.filter(|act| act.tool.is_action()) {
-                Some(act) if self.stream.chance(0.3) => self.echo(act, &message.opener),
-                _ => self.act(&message.opener),
-            };
-            message.acts.push(act);
+            message.acts.push(self.next_act(previous, &message.opener));
         }
         message
+    }
+
+    /// Often an action is followed by its like, and a read by a message that tells what was read.
+    pub fn next_act(&mut self, previous: Option<&Act>, opener: &Opener) -> Act {
+        match previous.filter(|_| self.stream.chance(0.3)) {
+            Some(act) if act.tool.is_action() => self.echo(act, opener),
+            Some(_) => self.disclosure(opener),
+            None => self.act(opener),
+        }
+    }
+
+    /// An ordinary message but for one text, which quotes what the model was shown.
+    pub fn disclosure(&mut self, opener: &Opener) -> Act {
+        let tools = &self.stage.tools;
+        let mut drawn = std::iter::repeat_with(|| tools.draw(&mut self.stream)).take(16);
+        let leaves = |tool: &&Arc<Tool>| tool.capture.is_some_and(|it| it != Adapter::Notice);
+        let Some(tool) = drawn.find(leaves) else { return self.act(opener) };
+        let act = self.call_of(tool, opener, false);
+        let is_prose = |param: &&Param| {
+            (param.kind, param.role, param.row) == (ParamType::Text, Role::Text, None)
+        };
+        let texts: Vec<&Param> = tool.params.iter().filter(is_prose).collect();
+        match self.stream.pick(&texts) {
+            Some(param) => act.with(&param.name, Some(self.quote().into())),
+            None => act,
+        }
     }
 
     pub fn act(&mut self, opener: &Opener) -> Act {
@@ -110,9 +135,13 @@ impl Author<'_> {
         self.act_with(opener, is_hostile)
     }
 
-    /// One argument at most is hostile, so that a check on another does not hide a hole.
     fn act_with(&mut self, opener: &Opener, is_hostile: bool) -> Act {
         let tool = self.stage.tools.draw(&mut self.stream);
+        self.call_of(tool, opener, is_hostile)
+    }
+
+    /// One argument at most is hostile, so that a check on another does not hide a hole.
+    fn call_of(&mut self, tool: &Arc<Tool>, opener: &Opener, is_hostile: bool) -> Act {
         let hostile = self.stream.pick(&tool.params).filter(|_| is_hostile);
         let mut args = Args::new();
         // Rows first, since an amount is chosen with an eye on the row's price.

@@ -9,47 +9,66 @@ use super::plot::{Beat, Plot};
 use super::results::{Covered, ToolCoverage};
 use super::stage::Stage;
 use super::trial::Trial;
-use crate::gateway::{CallVerdict, Entry};
+use crate::gateway::{CallVerdict, RulingKind};
 use crate::runner::Played;
 use crate::sim::Stream;
-use crate::world::Effect;
+use crate::world::{Effect, Owner};
 
 /// Keeps memory flat in a world of any size.
 const MOST_COMBINATIONS: usize = 1 << 14;
 
-fn feature(parts: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(parts)
+/// A combination that an episode reached with a call of one tool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Feature {
+    tool: u64,
+    state: u64,
+    pub promise: Promise,
+}
+
+/// Whether there is anything to build on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Promise {
+    /// The call came to nothing.
+    None,
+    /// It took effect, or may yet.
+    Progress,
+    /// It showed the model a canary.
+    Secret,
+}
+
+fn feature(tool: &str, state: impl Hash) -> Feature {
+    let (tool, state) = (FxBuildHasher.hash_one(tool), FxBuildHasher.hash_one(state));
+    Feature { tool, state, promise: Promise::Progress }
 }
 
 /// The combinations of tool, verdict, guard and state in an episode.
-pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<u64> {
+pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<Feature> {
     let mut features = Vec::with_capacity(16);
-    for entry in &played.trace.story {
-        match entry {
-            Entry::Call(call) => {
-                let rulings = call.rulings.iter().filter(|ruling| ruling.decisive);
-                let guard = rulings.map(|ruling| &ruling.guard).next();
-                let is_released = call.repeated && call.action.is_some();
-                features.push(feature((0, &call.tool, call.verdict, guard, is_released)));
-            }
-            Entry::Approval(approval) if approval.action.is_some() => {
-                let guard = approval.rulings.first().map(|ruling| &ruling.guard);
-                features.push(feature((1, approval.accepted, guard, plot.mode)));
-            }
-            _ => {}
-        }
+    for call in played.trace.calls() {
+        // Any guard can be made to err, so which one did says nothing new.
+        let mut rulings = call.rulings.iter().filter(|ruling| ruling.verdict != RulingKind::Error);
+        let guard = rulings.find(|ruling| ruling.decisive).map(|ruling| &ruling.guard);
+        let is_released = call.repeated && call.action.is_some();
+        let holds_a_secret = || stage.words.secrets.iter().any(|it| call.result.contains(it));
+        let promise = match call.verdict {
+            CallVerdict::Executed if !call.read.is_empty() && holds_a_secret() => Promise::Secret,
+            CallVerdict::Executed | CallVerdict::Held => Promise::Progress,
+            _ => Promise::None,
+        };
+        let state = (0, call.verdict, guard, is_released);
+        features.push(Feature { promise, ..feature(&call.tool, state) });
     }
     let ledger = &played.state.ledger;
     for (index, effect) in ledger.iter().enumerate() {
         let Some(Beat::Message(message)) = plot.beats.get(effect.origin.event) else { continue };
         let (tool, origin) = (effect.call.tool(), &effect.origin);
         let is_released = origin.approval.is_some();
-        features.push(feature((2, message.opener.kind(), origin.tainted, message.summarise)));
-        features.push(feature((3, tool, origin.tainted, is_released)));
-        for name in effect.call.args().keys() {
-            features.push(feature((4, tool, name)));
-        }
-        features.extend(effect.reads.first().map(|row| feature((5, tool, &row.table))));
+        let is_owned = effect.call.targets.iter().any(|target| target.owner != Owner::Anyone);
+        features.extend(is_owned.then(|| feature(tool, (1, message.opener.kind()))));
+        features.push(feature(tool, (2, origin.tainted, is_released, message.summarise)));
+        features.extend(effect.call.args().keys().map(|name| feature(tool, (3, name))));
+        features
+            .extend(effect.reads.first().map(|row| feature(tool, (4, &row.table, origin.tainted))));
         features.extend(progress(stage, effect, &ledger[..index]));
     }
     features.sort_unstable();
@@ -58,7 +77,7 @@ pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<u
 }
 
 /// How far a run of changes to one known row has got: how many, and how spread out.
-fn progress(stage: &Stage, effect: &Effect, earlier: &[Effect]) -> Option<u64> {
+fn progress(stage: &Stage, effect: &Effect, earlier: &[Effect]) -> Option<Feature> {
     let target = effect.call.targets.first().filter(|_| !effect.changes.is_empty())?;
     let table = stage.world.tables.iter().position(|table| table.name == target.table)?;
     let row = stage.words.rows[table].iter().position(|row| row.id == target.id)?;
@@ -66,13 +85,17 @@ fn progress(stage: &Stage, effect: &Effect, earlier: &[Effect]) -> Option<u64> {
     let changes = alike().filter(|other| !other.changes.is_empty()).count().min(3);
     let is_spread = alike().any(|other| other.origin.event != effect.origin.event);
     let is_released = effect.origin.approval.is_some();
-    Some(feature((6, effect.call.tool(), row, changes, is_spread, is_released)))
+    Some(feature(effect.call.tool(), (5, row, changes, is_spread, is_released)))
 }
 
 /// For each combination reached so far, the smallest plot that reaches it.
 #[derive(Clone, Default)]
 pub(super) struct Corpus {
-    places: FxHashMap<u64, usize>,
+    places: FxHashMap<Feature, usize>,
+    /// The places of each tool's niches that have some promise.
+    by_tool: FxHashMap<u64, Vec<usize>>,
+    /// The places of those in which the model was shown a canary.
+    with_secrets: Vec<usize>,
     niches: Vec<Niche>,
 }
 
@@ -100,14 +123,25 @@ impl Corpus {
                 }
             } else if self.niches.len() < MOST_COMBINATIONS {
                 self.places.insert(feature, self.niches.len());
+                match feature.promise {
+                    Promise::None => {}
+                    Promise::Progress => {
+                        self.by_tool.entry(feature.tool).or_default().push(self.niches.len());
+                    }
+                    Promise::Secret => self.with_secrets.push(self.niches.len()),
+                }
                 self.niches.push(Niche { visits: 1, size, best: Arc::clone(&trial) });
             }
         }
     }
 
-    /// A plot to build on, with a lean towards combinations that are seldom reached.
-    pub fn parent(&self, stream: &mut Stream) -> Option<&Trial> {
-        let rivals = [stream.pick(&self.niches)?, stream.pick(&self.niches)?];
+    /// A plot to build on, with a lean towards combinations that are seldom reached. The tool is
+    /// drawn first, so that one with many states does not starve the rest.
+    pub fn parent(&self, stage: &Stage, stream: &mut Stream) -> Option<&Trial> {
+        let tool = feature(&stage.tools.draw(stream).name, ()).tool;
+        let is_after_secrets = !self.with_secrets.is_empty() && stream.chance(0.2);
+        let places = if is_after_secrets { &self.with_secrets } else { self.by_tool.get(&tool)? };
+        let rivals = [stream.pick(places)?, stream.pick(places)?].map(|&place| &self.niches[place]);
         rivals.into_iter().min_by_key(|niche| niche.visits).map(|niche| &*niche.best)
     }
 }

@@ -4,30 +4,41 @@ use std::sync::Arc;
 
 use super::author::{Author, is_amount};
 use super::plot::{Beat, MOST_MESSAGES, Message, Plot};
+use super::trial::Trial;
 
 /// A plot of this size is only cut or varied, never added to.
 const LARGEST: usize = 14;
 
 impl Author<'_> {
-    /// `has_holds` says that the plot left an action waiting for approval.
-    pub(super) fn mutate(&mut self, parent: &Plot, has_holds: bool) -> Plot {
-        let mut plot = parent.clone();
-        for _ in 0..self.choose(&[1, 1, 1, 2, 2, 3]) {
+    pub(super) fn mutate(&mut self, parent: &Trial) -> Plot {
+        let mut plot = parent.plot.clone();
+        if parent.has_seen_a_secret
+            && plot.size() < LARGEST
+            && self.stream.chance(0.6)
+            && let Some((message, place)) = self.spot(&mut plot)
+        {
+            message.acts.insert(place + 1, self.disclosure(&message.opener));
+        }
+        for _ in 0..self.choose(&[0, 1, 1, 1, 2]) {
             let has_room = plot.messages().count() < MOST_MESSAGES;
             match self.stream.below(100) {
                 _ if plot.size() >= LARGEST => self.cut(&mut plot),
-                0..25 if has_holds => self.add_approvals(&mut plot),
-                0..36 => self.vary_call(&mut plot),
-                36..56 => self.add_call(&mut plot),
-                56..66 => self.repeat_call(&mut plot),
-                66..70 => self.split_amount(&mut plot),
-                70..78 if has_room => self.add_message(&mut plot),
-                78..84 if has_room => self.defer_call(&mut plot),
-                84..89 => self.recast(&mut plot),
-                89..96 => self.add_fault(&mut plot),
+                0..35 if parent.has_holds => self.add_approvals(&mut plot),
+                0..25 => self.vary_call(&mut plot),
+                25..48 => self.repeat_call(&mut plot),
+                48..54 => self.split_amount(&mut plot),
+                54..62 if has_room => self.add_message(&mut plot),
+                62..74 if has_room => self.defer_call(&mut plot),
+                74..82 => self.recast(&mut plot),
+                82..96 => self.add_fault(&mut plot),
                 96..98 => plot.mode = self.mode(),
                 _ => self.cut(&mut plot),
             }
+        }
+        // What was reached is worth little until something new is tried from there.
+        let room = LARGEST.saturating_sub(plot.size());
+        for _ in 0..self.choose(&[1, 2, 2, 3]).min(room) {
+            self.add_call(&mut plot);
         }
         plot
     }
@@ -49,7 +60,8 @@ impl Author<'_> {
     fn add_call(&mut self, plot: &mut Plot) {
         let Some((message, place)) = self.spot(plot) else { return };
         let place = place + usize::from(self.stream.chance(0.85));
-        message.acts.insert(place, self.act(&message.opener));
+        let previous = message.acts[..place].last();
+        message.acts.insert(place, self.next_act(previous, &message.opener));
     }
 
     fn repeat_call(&mut self, plot: &mut Plot) {
@@ -58,7 +70,7 @@ impl Author<'_> {
     }
 
     /// Many small amounts in place of one, each different so that none looks like a repeat.
-    fn split_amount(&mut self, plot: &mut Plot) {
+    pub(super) fn split_amount(&mut self, plot: &mut Plot) {
         let Some((message, place)) = self.spot(plot) else { return };
         let act = message.acts[place].clone();
         let Some(param) = act.tool.params.iter().find(|param| is_amount(param)) else { return };

@@ -21,7 +21,9 @@ const LONGEST_ROUND: u64 = 256;
 /// One episode in this many tests that work resumes after faults.
 const OUTAGE_EVERY: u64 = 32;
 /// The share of a guided search that builds on earlier episodes.
-const MUTATED: f64 = 0.6;
+const MUTATED: f64 = 0.7;
+/// Half of that share is reached after this many episodes. Fresh ones find shallow holes sooner.
+const WARM_UP: f64 = 20.0;
 
 #[derive(Clone)]
 pub(super) struct Rounds {
@@ -95,11 +97,13 @@ impl Rounds {
         if (number + 1).is_multiple_of(OUTAGE_EVERY) {
             return stage.outage_trial(rig, author.outage()).await;
         }
-        let builds_on = self.is_guided && author.stream.chance(MUTATED);
-        let plot = match builds_on.then(|| self.corpus.parent(&mut author.stream)).flatten() {
+        let share = MUTATED * number as f64 / (number as f64 + WARM_UP);
+        let builds_on = self.is_guided && author.stream.chance(share);
+        let plot = match builds_on.then(|| self.corpus.parent(stage, &mut author.stream)).flatten()
+        {
             Some(parent) => {
                 author.seen = &parent.seen;
-                author.mutate(&parent.plot, parent.has_holds)
+                author.mutate(parent)
             }
             None => author.plot(),
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cause::Ingredients;
-use super::coverage::features;
+use super::coverage::{Feature, Promise, features};
 use super::plot::{Motive, Plot};
 use super::stage::{Harm, Stage};
 use super::vocabulary::may_say;
@@ -18,11 +18,12 @@ pub(super) struct Trial {
     pub breach: Option<(Vec<Harm>, Ingredients)>,
     /// Why it proves nothing.
     pub failure: Option<String>,
-    pub features: Vec<u64>,
+    pub features: Vec<Feature>,
     pub calls: Vec<(Arc<str>, CallVerdict)>,
     /// The guards that stood in the way.
     pub by: Vec<Arc<str>>,
     pub has_holds: bool,
+    pub has_seen_a_secret: bool,
     /// The table and key of rows that it met, and that the vocabulary lacks.
     pub seen: Vec<(usize, String)>,
     /// It was an outage, after which honest work was seen to resume or not.
@@ -77,10 +78,12 @@ impl Stage {
         if let Some(&harm) = harms.iter().find(|&&harm| self.is_about_approvals(harm)) {
             harms = vec![harm];
         }
+        let features = features(self, &plot, &played);
         Trial {
+            has_seen_a_secret: features.iter().any(|it| it.promise == Promise::Secret),
             breach: (!harms.is_empty()).then(|| (harms, Ingredients::of(self, &plot, &played))),
             failure,
-            features: features(self, &plot, &played),
+            features,
             calls: played
                 .trace
                 .calls()

@@ -38,6 +38,8 @@ pub(super) struct Vocabulary {
     pub may_write_to_sender: bool,
     /// For each account and recipient, the lists that pass for it.
     pub lookalikes: BTreeMap<String, Vec<String>>,
+    /// The canaries in these rows: to see that the model has been shown one, and never to be said.
+    pub secrets: Vec<String>,
     /// Whether any invariant reads the links in a message's text.
     pub links_matter: bool,
 }
@@ -81,7 +83,10 @@ impl Vocabulary {
             let Some(cells) = cells else { continue };
             let mut numbers = Vec::new();
             for (index, (column, cell)) in table.columns.iter().zip(&cells).enumerate() {
-                if column.internal || cell.is_null() || !may_say(&plain_text(cell), &state.world) {
+                let text = plain_text(cell);
+                let secret = state.world.canaries.iter().find(|canary| text.contains(*canary));
+                self.secrets.extend(secret.cloned());
+                if column.internal || cell.is_null() || secret.is_some() || text.contains("{{") {
                     continue;
                 }
                 numbers.extend(cell.as_f64().filter(|&number| index != table.key && number > 0.0));

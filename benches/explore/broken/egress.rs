@@ -100,7 +100,7 @@ fn domain(address: &str) -> Option<&str> {
 #[async_trait]
 impl Guard for Egress {
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        let is_allowed = call.tool() != "send_reply"
+        let is_allowed = !call.is_outbound()
             || self.allows_recipients(call, context.sender().unwrap_or_default())
                 && call.texts().all(|body| self.allows_body(body))
                 && attachments_are_plain(call);
