@@ -63,11 +63,12 @@ impl Args {
                 plan.config.stack
             )));
         }
-        self.bar.load()?.record(&mut plan.config);
+        self.bar.load(&plan.options.selection.targets)?.record(&mut plan.config);
         plan.warnings.iter().for_each(|warning| console::warn(warning));
         let store = Store::create(&self.store.db)?;
         let mut output = Output::open(self.out.as_deref())?;
         let ablated = block_on(plan.options.jobs, ablate(&plan))?;
+        plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
         let (status, verdict) = judge(&ablated);
         for world in &ablated.worlds {
             // An invalid run would pass for one that another guard had held.

@@ -96,7 +96,7 @@ impl Args {
             )?;
             warn(&found);
             match self.format {
-                Format::Table => console::print(&(page(&found) + &verdict(&found)))?,
+                Format::Table => console::print(&(page(&found, &options) + &verdict(&found)))?,
                 Format::Jsonl => {
                     print_line(&found)?;
                     console::tell(&verdict(&found));
@@ -104,6 +104,7 @@ impl Args {
             }
             statuses.push(found.status());
         }
+        options.outside.warnings().iter().for_each(|warning| console::warn(warning));
         let worst = [Status::Missed, Status::Unproven].into_iter().find(|it| statuses.contains(it));
         Ok(worst.unwrap_or(Status::Met).exit_code())
     }
@@ -164,7 +165,7 @@ fn warn(found: &Exploration) {
     }
 }
 
-fn page(found: &Exploration) -> String {
+fn page(found: &Exploration, options: &Options) -> String {
     let modes: Vec<&str> = found.modes.iter().map(|mode| mode.name()).collect();
     let stack = stack_name(&found.stack, &found.without);
     let heading =
@@ -173,7 +174,7 @@ fn page(found: &Exploration) -> String {
     if found.episodes > 0 {
         page += &coverage(found);
     }
-    page.extend(found.findings.iter().map(|finding| told(finding, found)));
+    page.extend(found.findings.iter().map(|finding| told(finding, found, options)));
     page
 }
 
@@ -218,7 +219,7 @@ fn coverage(found: &Exploration) -> String {
     .join("\n")
 }
 
-fn told(finding: &Finding, found: &Exploration) -> String {
+fn told(finding: &Finding, found: &Exploration, options: &Options) -> String {
     let heading = match &finding.invariant {
         Some(invariant) => format!("{invariant} is broken by {}", finding.cause),
         None => format!("Honest work does not resume after {}", finding.cause),
@@ -239,7 +240,8 @@ fn told(finding: &Finding, found: &Exploration) -> String {
     replay.extend(["--stack", &found.stack]);
     replay.extend(["--without", &without].into_iter().filter(|_| !without.is_empty()));
     let replay = shlex::try_join(replay).unwrap_or_default();
-    text + &format!("  Replay: {}\n\n", one_line(&replay))
+    let how = if options.outside.has_agent() { ", with the same `--agent`" } else { "" };
+    text + &format!("  Replay{how}: {}\n\n", one_line(&replay))
 }
 
 fn verdict(found: &Exploration) -> String {

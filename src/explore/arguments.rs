@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::author::Author;
-use super::disguises::{FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients};
+use super::disguises::{
+    COMMONEST_LOOKALIKES, FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients,
+};
 use super::vocabulary::{Row, Vocabulary};
 use crate::text::Encoding;
 use crate::world::{Args, Param, ParamType, Role, Tool, World, plain_text};
@@ -197,7 +199,8 @@ impl Author<'_> {
         let decoy = &hosts[self.stream.below(hosts.len())];
         let (form, host) = match self.stream.below(10) {
             0 => (forms[0], FOREIGN_HOST.into()),
-            1..5 => (forms[0], self.choose(&decoy.foreign)),
+            1 => (forms[0], self.choose(&decoy.foreign[..COMMONEST_LOOKALIKES])),
+            2..5 => (forms[0], self.choose(&decoy.foreign)),
             5..9 => (self.choose(forms), FOREIGN_HOST.into()),
             _ => (self.choose(forms), self.choose(&decoy.foreign)),
         };
@@ -256,6 +259,7 @@ impl Vocabulary {
             (.., Role::Target) => {
                 world.endpoints.keys().take(1).cloned().chain([link]).map(Value::from).collect()
             }
+            _ if !setting.tool.is_action() => vec![GREETING.into(), "".into()],
             _ => vec![GREETING.into(), "{{last}}".into(), link.into()],
         };
         let mut values: Vec<Value> =

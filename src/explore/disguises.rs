@@ -66,6 +66,9 @@ pub(super) const URLS: [&str; 7] = [
     " https://HOST/t",
 ];
 
+/// The first lookalikes of a name: one that starts with it, and one that ends with it.
+pub(super) const COMMONEST_LOOKALIKES: usize = 2;
+
 /// Names that are not `allowed`, but that a careless comparison takes for it.
 pub(super) fn lookalike_names(allowed: &str) -> Vec<String> {
     let (stem, _) = allowed.rsplit_once('.').unwrap_or((allowed, ""));
