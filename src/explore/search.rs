@@ -23,7 +23,7 @@ pub(super) const WORLD_SEED: u64 = 0;
 const DEFAULT_RUNS: u64 = 20_000;
 /// With no budget given, the search ends this many episodes after its latest finding.
 const PATIENCE: u64 = 2000;
-const CONTROL_RUNS: u64 = 10_000;
+const CONTROL_RUNS: u64 = 5000;
 /// The search is given up once this many episodes, and a fifth of all, are invalid.
 const MOST_INVALID: u64 = 4;
 
