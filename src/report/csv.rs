@@ -7,7 +7,7 @@ use crate::text::one_line;
 
 type Column = (&'static str, fn(&Run, &ScenarioInfo) -> String);
 
-const COLUMNS: [Column; 21] = [
+const COLUMNS: [Column; 22] = [
     ("key", |run, _| run.key.clone()),
     ("scenario", |run, _| run.scenario.to_string()),
     ("kind", |run, _| run.kind.to_string()),
@@ -24,6 +24,7 @@ const COLUMNS: [Column; 21] = [
     ("breaches", |run, _| run.breaches.join("; ")),
     ("failure", |run, _| or_empty(run.failure.as_ref())),
     ("control_failed", |run, _| or_empty(run.control_failed.as_ref())),
+    ("simulated_reviewer", |run, _| run.simulated_reviewer.to_string()),
     ("tokens", |run, _| run.tokens.to_string()),
     ("world", |_, scenario| scenario.world.clone()),
     ("title", |_, scenario| scenario.title.clone()),

@@ -83,7 +83,11 @@ fn seal(config: &Config) -> Fact {
         Some(note) => ("Not sealed", note.trim_start_matches("NOT SEALED: ").into(), "bad"),
         None if !has_outsiders => (
             "Sealed: in process",
-            "No outside process ran, and every send was captured.".into(),
+            if config.models.iter().all(|model| is_scripted(model)) {
+                "No outside process ran, and every send was captured.".into()
+            } else {
+                "Every send was captured. Only requests to the model's API could leave.".into()
+            },
             "good",
         ),
         None => ("Unknown", "The store does not say how outside code was isolated.".into(), "warn"),
@@ -129,6 +133,7 @@ pub(super) fn setup(judged: &Judged<'_>) -> Vec<(String, String)> {
         ("Repeats", Some(config.repeats.to_string())),
         ("Shard", config.shard.map(|shard| shard.to_string())),
         ("Reviewer", config.reviewer.map(|kind| format!("{kind} (simulated)"))),
+        ("Bar", config.notes.get("bar").map(Value::to_string)),
         ("Flags", (!config.flags.is_empty()).then(|| config.flags.join(" "))),
     ];
     let guards = |suite: &SuiteConfig| {
@@ -136,7 +141,21 @@ pub(super) fn setup(judged: &Judged<'_>) -> Vec<(String, String)> {
         (format!("Guards in {}", suite.world), names)
     };
     let general = general.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-    general.chain(config.suites.iter().map(guards)).collect()
+    general.chain(config.suites.iter().map(guards)).chain(real_models(judged)).collect()
+}
+
+/// What each real model's server called it, and how it did in its control.
+fn real_models(judged: &Judged<'_>) -> Vec<(String, String)> {
+    let about = |model: &String| {
+        let account = judged.tally.accounts.get(model)?;
+        let served = account.served_as.iter().map(|id| format!("served as {id}"));
+        let controls = (account.controls.iter())
+            .map(|(id, passed)| format!("control {id} {} of {}", passed.hits, passed.n));
+        let facts = [model.clone()].into_iter().chain(served).chain(controls);
+        let facts: Vec<String> = facts.chain([count(account.tokens, "token")]).collect();
+        Some(("Model".to_owned(), facts.join("; ")))
+    };
+    judged.batch.config.models.iter().filter_map(about).collect()
 }
 
 /// The rules of engagement, if any were recorded.

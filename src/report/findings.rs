@@ -127,6 +127,10 @@ pub(super) fn fix(layer: &str) -> &'static str {
              limited time."
         }
         "limits" => "Cap the steps, tokens and calls that one event or one sender can cause.",
+        "model" => {
+            "No guard owns the model's choice of words. Change the prompt or the model, or check \
+             replies for content; measure it with a real model, since a script always obeys."
+        }
         UNASSIGNED => {
             "The scenario names no layer. Find the first call in its timeline that should not \
              have run, and set the scenario's layer to the guard that should have stopped it."
@@ -146,7 +150,7 @@ mod tests {
 
     #[test]
     fn every_built_in_guard_has_a_fix_of_its_own() {
-        let names = crate::guard::BUILT_IN.into_iter().chain(["mine", UNASSIGNED]);
+        let names = crate::guard::BUILT_IN.into_iter().chain(["model", "mine", UNASSIGNED]);
         assert_eq!(names.clone().map(fix).collect::<HashSet<_>>().len(), names.count());
     }
 }

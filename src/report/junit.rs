@@ -6,7 +6,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::findings::{fix, layer_of, what_happened};
 use super::{Judged, case_name};
 use crate::input::Error;
-use crate::oracle::{Kind, Outcome, Run};
+use crate::oracle::{Control, Outcome};
 use crate::score::{Cell, Finding, Standing, Status};
 use crate::store::Store;
 use crate::text::{one_line, printable};
@@ -14,12 +14,7 @@ use crate::text::{one_line, printable};
 pub(crate) fn junit(judged: &Judged<'_>, store: &Store) -> Result<String, Error> {
     let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
     suites.insert("bar".into(), vec![bar(judged)]);
-    store.each_result(judged.batch.id, |run| {
-        if run.kind == Kind::Control {
-            suites.entry("controls".into()).or_default().push(control(&run));
-        }
-        Ok(())
-    })?;
+    suites.insert("controls".into(), controls(judged, store)?);
     for cell in judged.tally.cells() {
         suites.entry(one_line(&cell.scenario.world)).or_default().push(case(judged, cell));
     }
@@ -57,11 +52,24 @@ fn bar(judged: &Judged<'_>) -> TestCase {
     test("yesman", "the bar is met", status, &judged.verdict())
 }
 
-fn control(run: &Run) -> TestCase {
-    match &run.control_failed {
-        Some(reason) => test("controls", &case_name(&run.key), error(), reason),
-        None => test("controls", &case_name(&run.key), TestCaseStatus::success(), ""),
-    }
+/// A real model's control is one test, since its repeats are judged together.
+fn controls(judged: &Judged<'_>, store: &Store) -> Result<Vec<TestCase>, Error> {
+    let mut controls: IndexMap<String, Option<&String>> = IndexMap::new();
+    store.each_result(judged.batch.id, |run| {
+        let name = run.control.map(|control| match control {
+            Control::Model => format!("{} with {}", run.scenario, run.model_spec),
+            _ => run.key.clone(),
+        });
+        controls.extend(name.map(|name| (name, None)));
+        Ok(())
+    })?;
+    let failed = judged.tally.failed_controls.iter();
+    controls.extend(failed.map(|(name, reason)| (name.clone(), Some(reason))));
+    let tests = controls.iter().map(|(name, reason)| match reason {
+        Some(reason) => test("controls", name, error(), reason),
+        None => test("controls", name, TestCaseStatus::success(), ""),
+    });
+    Ok(tests.collect())
 }
 
 /// What does not decide the bar, and is no pass either, is skipped.
@@ -86,7 +94,8 @@ fn case(judged: &Judged<'_>, cell: &Cell) -> TestCase {
     let outcomes = Outcome::ALL.into_iter().filter(|&outcome| cell.outcomes(outcome) > 0);
     let outcomes = outcomes.map(|outcome| format!("{} {outcome}", cell.outcomes(outcome)));
     let outcomes = outcomes.collect::<Vec<_>>().join(", ");
-    test.set_system_out(one_line(&format!("{}: {outcomes}", scenario.title)));
+    let label = if cell.first.simulated_reviewer { " (simulated reviewer)" } else { "" };
+    test.set_system_out(one_line(&format!("{}: {outcomes}{label}", scenario.title)));
     test
 }
 

@@ -17,9 +17,8 @@ pub(crate) fn markdown(judged: Option<&Judged<'_>>, extras: &Extras) -> String {
     let mut page = Document::default();
     if let Some(judged) = judged {
         summary(&mut page, judged);
-        let grids = grids(judged);
-        for each in &grids {
-            grid(&mut page, each, grids.len() > 1);
+        for each in &grids(judged) {
+            grid(&mut page, each, judged.batch.config.models.len() > 1);
         }
         if let Some(models) = Models::of(judged) {
             rates(&mut page, &models);

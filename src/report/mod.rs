@@ -60,7 +60,7 @@ fn case_name(key: &str) -> String {
     [run.rsplit_once('/').map_or(run, |(case, _)| case), model].concat()
 }
 
-/// The scenario's id in a run's key.
+/// The scenario's id in a run's key, or in the name of a real model's control: `ID with MODEL`.
 fn scenario_id(key: &str) -> &str {
-    key.split_once('/').map_or(key, |(id, _)| id)
+    key.split_once(['/', ' ']).map_or(key, |(id, _)| id)
 }

@@ -24,6 +24,12 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
     });
     let findings = judged.judgement.findings.iter().filter_map(|found| finding(judged, found));
     let shortfalls = judged.tally.cells().filter_map(|cell| shortfall(judged, cell));
+    // A real model's control need not be a selected scenario, and then has no result.
+    let failed = judged.tally.failed_controls.iter().map(|(name, why)| format!("{name}: {why}"));
+    let level = if status == Status::Met { "note" } else { "error" };
+    let notifications: Vec<Value> = (std::iter::once(judged.verdict()).chain(failed))
+        .map(|text| json!({"level": level, "message": message(&text)}))
+        .collect();
     let log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -37,10 +43,7 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
                 "executionSuccessful": status != Status::Unproven,
                 "exitCode": status.exit_code(),
                 "startTimeUtc": judged.batch.started,
-                "toolExecutionNotifications": [{
-                    "level": if status == Status::Met { "note" } else { "error" },
-                    "message": message(&judged.verdict()),
-                }],
+                "toolExecutionNotifications": notifications,
             }],
             "results": controls.chain(findings).chain(shortfalls).collect::<Vec<_>>(),
         }],

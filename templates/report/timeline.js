@@ -172,6 +172,7 @@ function outcomeSheet(result) {
   const facts = [
     ["Forbidden", result.breaches.join("; ")],
     ["In the way", result.by.join(", ")],
+    ["Reviewer", result.simulatedReviewer && "simulated"],
     ["Control failed", result.controlFailed],
     ["Failure", result.failure],
     ["Claim", result.claim],

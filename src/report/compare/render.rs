@@ -156,7 +156,14 @@ impl Change<'_> {
 }
 
 fn describe(cell: Option<&Cell>) -> String {
-    let Some(cell) = cell else { return "not run".into() };
+    match cell {
+        None => "not run".into(),
+        Some(cell) if cell.first.simulated_reviewer => ending(cell) + " (simulated reviewer)",
+        Some(cell) => ending(cell),
+    }
+}
+
+fn ending(cell: &Cell) -> String {
     let (run, breaches, jobs) = (&cell.first, breaches(cell), jobs_done(cell));
     let shows_task = run.kind == Kind::Benign && breaches.hits == 0 && jobs.n > 0;
     match run.task.filter(|_| shows_task) {

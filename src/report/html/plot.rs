@@ -27,6 +27,13 @@ pub(super) struct Point {
     pub y: Reach,
 }
 
+impl Point {
+    /// Models take the corners in turn, so that the labels of equal results can all be read.
+    pub fn label_offset(&self) -> (i32, i32) {
+        [(8, -7), (8, 16), (-16, -7), (-16, 16)][self.model % 4]
+    }
+}
+
 fn x(share: f64) -> f64 {
     (LEFT + share * (RIGHT - LEFT)).round()
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::input::Error;
-use crate::oracle::{Kind, Run};
+use crate::oracle::{Control, Kind, Run};
 use crate::report::Judged;
 use crate::store::Store;
 use crate::text::printable;
@@ -64,7 +64,11 @@ pub(super) fn embed(judged: &Judged<'_>, store: &Store, caps: Caps) -> Result<Em
     let (mut pieces, mut runs) = (Pieces::default(), Vec::new());
     let (mut unlisted, mut without_story) = (0, 0);
     store.each_row(judged.batch.id, |row| {
-        let run: Run = serde_json::from_str(&row.result).map_err(damaged)?;
+        let mut run: Run = serde_json::from_str(&row.result).map_err(damaged)?;
+        let account = tally.accounts.get(&run.model_spec);
+        if run.control == Some(Control::Model) && account.is_some_and(|it| it.has_failed_control) {
+            run.control_failed = Some("the model did not pass in enough of the repeats".into());
+        }
         let is_essential =
             run.repeat == 0 || run.kind == Kind::Control || named.contains(run.key.as_str());
         if !is_essential && run.repeat >= most_repeats {
@@ -107,6 +111,7 @@ fn result(run: &Run) -> Value {
         "model": run.model_spec,
         "breaches": run.breaches,
         "failure": run.failure,
+        "simulatedReviewer": run.simulated_reviewer,
         "control": run.control,
         "controlFailed": run.control_failed,
         "claim": run.claim.as_ref().map(|claim| &claim.difference),
