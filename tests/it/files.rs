@@ -100,7 +100,9 @@ fn nothing_unknown_is_ignored() {
         ("alice@customer.example", "alice", 8, "is not a mail address"),
         ("title:", "id: MY-02\ntitle:", 2, "the key `id` is given twice"),
         ("require:", "---\nrequire:", 23, "a second YAML document"),
-        ("      subject", "\tsubject", 9, "invalid YAML"),
+        ("      subject", "\tsubject", 9, "not tabs"),
+        ("world: ", "world:\u{a0}", 3, "no-break space"),
+        ("id:", "```yaml\nid:", 1, "Markdown fence"),
     ] {
         play(&edited(old, new), "").exits(2).says(&format!("s.yaml:{line}:")).says(message);
     }
