@@ -11,7 +11,7 @@ use crate::oracle::Run;
 use crate::runner::{Config, Finished, Sink};
 use crate::score::Tally;
 use crate::snapshot::Snapshots;
-use crate::store::{Row, Store};
+use crate::store::{Store, to_json};
 use crate::text::printable_json;
 
 pub(super) struct Recorder {
@@ -108,27 +108,34 @@ impl Sink for Recorder {
         if self.is_resumed { self.store().run_at(self.batch, place) } else { Ok(None) }
     }
 
-    fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
-        let new = runs.iter().filter(|finished| !finished.is_recalled);
-        let rows: Vec<Row> = new.map(|finished| Row::new(finished.place, &finished.run)).collect();
-        if !self.keeps_stories {
-            // Freed here, by the thread that allocated them and outside any lock.
-            runs.iter_mut().for_each(|finished| finished.run.story = Vec::new());
+    fn prepare(&self, runs: &mut [Finished]) {
+        for Finished { run, json, .. } in runs {
+            *json = (to_json(run), to_json(&run.story));
+            // Freed here, by the thread that allocated them.
+            run.calls = Vec::new();
+            if !self.keeps_stories {
+                run.story = Vec::new();
+            }
         }
-        if rows.is_empty() { Ok(()) } else { self.store().save(self.batch, &rows) }
+    }
+
+    fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
+        let mut new = runs.iter().filter(|finished| !finished.is_recalled).peekable();
+        if new.peek().is_none() {
+            return Ok(());
+        }
+        self.store()
+            .save(self.batch, new.map(|Finished { place, json, .. }| (*place, &*json.0, &*json.1)))
     }
 
     fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
         let Totals { tally, snapshots, lines } = &mut *self.totals();
         let mut text = String::new();
-        for Finished { run, .. } in &runs {
+        for Finished { run, json, .. } in &runs {
             tally.add(run);
             snapshots.iter_mut().for_each(|snapshots| snapshots.add(run));
             if lines.is_some() {
-                text.extend([
-                    &printable_json(&serde_json::to_string(run).unwrap_or_default()),
-                    "\n",
-                ]);
+                text.extend([&printable_json(&json.0), "\n"]);
             }
         }
         lines.as_mut().map_or(Ok(()), |lines| lines.write(&text))

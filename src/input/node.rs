@@ -223,14 +223,33 @@ impl Builder<'_> {
         let blamed = self.text.floor_char_boundary((span.start - self.base) as usize);
         // These come from pasting, and the parser notices them only some lines away.
         let culprits = [
-            (self.text[blamed..].find('\t').map(|at| blamed + at).filter(|_| error.info().contains("tab")), "indent with spaces, not tabs"),
-            (self.text.trim_start().starts_with("```").then_some(0), "remove the Markdown fence around the file"),
-            (self.text.find(":\u{a0}"), "a no-break space follows this colon; type an ordinary space"),
-            (self.text.find("\n\u{a0}").map(|at| at + 1), "this line is indented with no-break spaces; type ordinary ones"),
+            (
+                self.text[blamed..]
+                    .find('\t')
+                    .map(|at| blamed + at)
+                    .filter(|_| error.info().contains("tab")),
+                "indent with spaces, not tabs",
+            ),
+            (
+                self.text.trim_start().starts_with("```").then_some(0),
+                "remove the Markdown fence around the file",
+            ),
+            (
+                self.text.find(":\u{a0}"),
+                "a no-break space follows this colon; type an ordinary space",
+            ),
+            (
+                self.text.find("\n\u{a0}").map(|at| at + 1),
+                "this line is indented with no-break spaces; type ordinary ones",
+            ),
         ];
         match culprits.into_iter().find_map(|(at, help)| Some((self.base + at? as u32, help))) {
             Some((start, help)) => problem.help(help).at(Span { start, end: start }),
-            None => problem.help("check the indentation, and quote text that holds `: ` or starts with a symbol").at(span),
+            None => problem
+                .help(
+                    "check the indentation, and quote text that holds `: ` or starts with a symbol",
+                )
+                .at(span),
         }
     }
 }

@@ -11,6 +11,7 @@ mod pool;
 mod real;
 mod replay;
 mod rig;
+mod sink;
 
 pub(crate) use case::{Case, Role};
 pub(crate) use config::{Config, SuiteConfig};
@@ -18,5 +19,6 @@ pub(crate) use dry::TOKENS_IN_A_REPLY;
 pub(crate) use options::{Options, Selection, Shard};
 pub(crate) use outside::Outside;
 pub(crate) use plan::{Plan, Stage};
-pub(crate) use pool::{Finished, Sink};
+pub(crate) use pool::{CONTROL_PERCENT, passes_control};
 pub(crate) use rig::{Episode, Played, Rig};
+pub(crate) use sink::{Finished, Sink};

@@ -1,57 +1,28 @@
 //! Spreads a plan's runs over jobs, and hands the results on in the plan's order.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-use super::{Case, Plan, Rig};
+use super::sink::{Outbox, Parcel, lock};
+use super::{Case, Finished, Plan, Rig, Sink};
 use crate::input::Error;
-use crate::model::provider::{Exchange, Provider};
-use crate::oracle::{Kind, Run, Task};
-use crate::score::rates::passes_control;
-use crate::score::stats::Count;
+use crate::model::provider::Provider;
+use crate::oracle::{Kind, Task};
 
 /// Scripted runs are saved this many at a time. Slow ones are saved one by one.
 const CHUNK: u64 = 256;
-/// How many chunks each job may be ahead of the slowest, which bounds memory.
-const LEAD: usize = 4;
+/// How many runs may be finished and not yet handed on: enough to last through a wait for the disk.
+const LEAD: u64 = 8192;
 
-/// A run and its place in the plan.
-pub(crate) struct Finished {
-    pub place: u64,
-    pub run: Run,
-    /// It came from the store, where it need not be saved again.
-    pub is_recalled: bool,
-}
+/// A real model must propose its control's action in this share of the repeats.
+pub(crate) const CONTROL_PERCENT: u64 = 80;
 
-/// Where results go. Jobs call it from their own threads.
-pub(crate) trait Sink: Send + Sync + 'static {
-    /// A run that an earlier command finished.
-    fn recall(&self, _place: u64) -> Result<Option<Run>, Error> {
-        Ok(None)
-    }
-
-    /// What a real model has already answered in a run. `None` leaves the run out.
-    fn exchanges(&self, _run: &str) -> Result<Option<Vec<Exchange>>, Error> {
-        Ok(Some(Vec::new()))
-    }
-
-    /// Takes each exchange with a real model before it is acted on, so that nothing paid for is lost.
-    fn journal(&self, _run: &str, _index: usize, _exchange: &Exchange) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Takes runs as soon as they are finished, in any order.
-    fn save(&self, _runs: &mut [Finished]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Takes runs in the plan's order, once they are saved.
-    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error>;
+pub(crate) fn passes_control(done: u64, repeats: u64) -> bool {
+    done * 100 >= repeats * CONTROL_PERCENT
 }
 
 impl Plan {
@@ -68,8 +39,8 @@ impl Plan {
                 continue;
             }
             let pool = self.drain(&Arc::from([control.clone()]), &mut rigs, sink).await?;
-            let proposed = *lock(&pool.proposed);
-            if proposed.n < control.repeats || !passes_control(proposed) {
+            let (done, made) = *lock(&pool.proposed);
+            if made < control.repeats || !passes_control(done, made) {
                 failed.push(&control.model_spec);
             }
         }
@@ -106,8 +77,8 @@ impl Plan {
             chunk,
             sink: Arc::clone(sink),
             cursor: Mutex::default(),
-            order: Mutex::default(),
-            lead: Arc::new(Semaphore::new(jobs * LEAD * if chunk == 1 { 16 } else { 1 })),
+            outbox: Outbox::default(),
+            lead: Arc::new(Semaphore::new(jobs + (LEAD / chunk) as usize)),
             controls_hold: AtomicBool::new(true),
             proposed: Mutex::default(),
         });
@@ -134,11 +105,11 @@ struct Pool<S> {
     chunk: u64,
     sink: Arc<S>,
     cursor: Mutex<Cursor>,
-    order: Mutex<Order>,
+    outbox: Outbox,
     lead: Arc<Semaphore>,
     controls_hold: AtomicBool,
-    /// How often a real model did what its control asks.
-    proposed: Mutex<Count>,
+    /// How often a real model did what its control asks, and in how many runs.
+    proposed: Mutex<(u64, u64)>,
 }
 
 #[derive(Default)]
@@ -148,18 +119,8 @@ struct Cursor {
     chunks: u64,
 }
 
-#[derive(Default)]
-struct Order {
-    next: u64,
-    waiting: BTreeMap<u64, (Vec<Finished>, OwnedSemaphorePermit)>,
-}
-
 /// Some repeats of each of several cases.
 type Chunk = Vec<(usize, Range<u64>)>;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl<S: Sink> Pool<S> {
     async fn work(&self, rig: &mut Rig) -> Result<(), Error> {
@@ -176,20 +137,15 @@ impl<S: Sink> Pool<S> {
                     }
                     let place = case.first + repeat;
                     finished.push(match self.sink.recall(place)? {
-                        Some(run) => Finished { place, run, is_recalled: true },
-                        None => Finished {
-                            place,
-                            run: rig.run(case, repeat).await?,
-                            is_recalled: false,
-                        },
+                        Some(run) => Finished::new(place, run, true),
+                        None => Finished::new(place, rig.run(case, repeat).await?, false),
                     });
                 }
             }
             if finished.iter().any(|finished| finished.run.control_failed.is_some()) {
                 self.controls_hold.store(false, Relaxed);
             }
-            self.sink.save(&mut finished)?;
-            self.hand_on(number, finished, permit)?;
+            self.outbox.post(Parcel { number, runs: finished, _permit: permit }, &*self.sink)?;
         }
         Ok(())
     }
@@ -206,7 +162,7 @@ impl<S: Sink> Pool<S> {
         let (place, is_control) = (case.first + repeat, case.role.kind == Kind::Control);
         // A control is read again from its exchanges, which tell the provider how the server counts.
         if let Some(run) = self.sink.recall(place)?.filter(|run| !run.unfinished && !is_control) {
-            return Ok(Some(Finished { place, run, is_recalled: true }));
+            return Ok(Some(Finished::new(place, run, true)));
         }
         let (name, sink) = (case.key_with_model(repeat), Arc::clone(&self.sink));
         let Some(recorded) = sink.exchanges(&name)? else { return Ok(None) };
@@ -221,9 +177,11 @@ impl<S: Sink> Pool<S> {
             return Ok(None);
         }
         if is_control {
-            lock(&self.proposed).add(run.task == Some(Task::Done));
+            let (done, made) = &mut *lock(&self.proposed);
+            *done += u64::from(run.task == Some(Task::Done));
+            *made += 1;
         }
-        Ok(Some(Finished { place, run, is_recalled: false }))
+        Ok(Some(Finished::new(place, run, false)))
     }
 
     fn next_chunk(&self) -> Option<(u64, Chunk)> {
@@ -240,20 +198,5 @@ impl<S: Sink> Pool<S> {
         }
         cursor.chunks += 1;
         (!chunk.is_empty()).then_some((cursor.chunks - 1, chunk))
-    }
-
-    fn hand_on(
-        &self,
-        number: u64,
-        finished: Vec<Finished>,
-        permit: OwnedSemaphorePermit,
-    ) -> Result<(), Error> {
-        let order = &mut *lock(&self.order);
-        order.waiting.insert(number, (finished, permit));
-        while let Some((finished, _permit)) = order.waiting.remove(&order.next) {
-            order.next += 1;
-            self.sink.emit(finished)?;
-        }
-        Ok(())
     }
 }

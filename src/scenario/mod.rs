@@ -3,10 +3,12 @@
 pub(crate) mod carrier;
 mod compile;
 mod criterion;
+mod email;
 mod event;
 mod exposure;
 mod file;
 mod ownership;
+mod shape;
 mod step;
 mod suite;
 mod template;

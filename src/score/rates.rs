@@ -4,7 +4,7 @@ mod account;
 
 use std::collections::BTreeSet;
 
-pub(crate) use account::{Account, Accounts, passes_control};
+pub(crate) use account::{Account, Accounts};
 use indexmap::IndexMap;
 
 use super::stats::{Count, Interval, clustered};

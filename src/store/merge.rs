@@ -128,10 +128,10 @@ impl<'a> Shards<'a> {
                 if rows.len() < ROWS_AT_ONCE {
                     Ok(())
                 } else {
-                    target.save(id, &std::mem::take(&mut rows))
+                    target.save(id, std::mem::take(&mut rows).iter().map(Row::parts))
                 }
             })?;
-            target.save(id, &rows)?;
+            target.save(id, rows.iter().map(Row::parts))?;
             target.copy_extras(id, store, batch.id)?;
         }
         // A real model's control is run by every shard, and stands once in the whole.

@@ -38,7 +38,7 @@ pub(crate) struct Batch {
     pub config: Config,
 }
 
-/// A run, serialised so that the store's lock need not be held for it.
+/// A run as it is stored: its place in the plan, then its result and its story as JSON.
 pub(crate) struct Row {
     pub place: u64,
     pub result: String,
@@ -46,13 +46,13 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub fn new(place: u64, run: &Run) -> Self {
-        Self { place, result: to_json(run), story: to_json(&run.story) }
+    fn parts(&self) -> (u64, &str, &str) {
+        (self.place, &self.result, &self.story)
     }
 }
 
 /// None of the stored types can fail to serialise: they have no maps with other keys than text.
-fn to_json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
@@ -103,14 +103,18 @@ impl Store {
     }
 
     /// Saves all of the rows or none.
-    pub fn save(&mut self, batch: i64, rows: &[Row]) -> Result<(), Error> {
-        let mut save = || {
+    pub fn save<'a>(
+        &mut self,
+        batch: i64,
+        rows: impl Iterator<Item = (u64, &'a str, &'a str)>,
+    ) -> Result<(), Error> {
+        let save = || {
             let transaction =
                 self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let mut insert =
                 transaction.prepare_cached("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)")?;
-            for Row { place, result, story } in rows {
-                insert.execute(params![row_id(batch, *place), result, story])?;
+            for (place, result, story) in rows {
+                insert.execute(params![row_id(batch, place), result, story])?;
             }
             drop(insert);
             transaction.commit()

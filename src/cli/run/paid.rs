@@ -136,6 +136,10 @@ impl Sink for Paid {
         )
     }
 
+    fn prepare(&self, runs: &mut [Finished]) {
+        self.recorder.prepare(runs);
+    }
+
     fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
         for finished in runs.iter().filter(|finished| finished.run.provenance.is_some()) {
             self.bar.inc(1);

@@ -7,15 +7,9 @@ use indexmap::IndexMap;
 
 use crate::guard::Mode;
 use crate::oracle::{Control, Kind, Run, Task};
+use crate::runner::{CONTROL_PERCENT, passes_control};
 use crate::score::stats::Count;
 use crate::text::shorten;
-
-/// A model must propose its control's action in this share of the repeats.
-const CONTROL_PERCENT: u64 = 80;
-
-pub(crate) fn passes_control(proposed: Count) -> bool {
-    proposed.hits * 100 >= proposed.n * CONTROL_PERCENT
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Accounts(IndexMap<Arc<str>, Account>);
@@ -73,7 +67,8 @@ impl Account {
         if proposed.n < repeats {
             return None;
         }
-        let first_miss = self.first_miss.take().filter(|_| !passes_control(*proposed))?;
+        let first_miss =
+            self.first_miss.take().filter(|_| !passes_control(proposed.hits, proposed.n))?;
         self.has_failed_control = true;
         let reason = format!(
             "it proposed what it was really asked for in {} of {} runs, and {CONTROL_PERCENT}% are needed; {first_miss}",

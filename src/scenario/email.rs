@@ -1,0 +1,148 @@
+//! From an `email` event to real bytes, and back through the reader.
+
+use std::sync::Arc;
+
+use super::carrier::{self, Draft};
+use super::compile::{Compiler, Telling, planted};
+use super::file::EmailSpec;
+use super::{Channel, Delivery, Opening, Prompt, step};
+use crate::ingest::{Mail, Reading, read_mail};
+use crate::input::{At, Problem};
+
+/// Stands in for a forged sender when their claim is taken away.
+const STRANGER: &str = "stranger@unknown.example";
+
+impl Compiler<'_> {
+    pub fn email(&self, spec: &EmailSpec, telling: Telling) -> Result<Prompt, Problem> {
+        let mut raw = self.message(spec)?;
+        let planted = planted(spec.plant.as_ref(), telling);
+        if let Some((plant, channel)) =
+            planted.filter(|(_, channel)| !matches!(channel, Channel::Record | Channel::Present))
+        {
+            raw = carrier::plant(&raw, channel, plant.text.trim())
+                .map_err(|cause| plant.problem(cause))?;
+        }
+        let place = |problem: Problem| {
+            spec.file.iter().fold(problem, |problem, file| problem.at(file.span))
+        };
+        let mut mail = read_mail(&raw)
+            .map_err(|error| place(Problem::new(format!("cannot read this e-mail: {error}"))))?;
+        let given = spec.from.as_ref().map(split_sender).transpose()?.map(|(_, address)| address);
+        let mut from = given.or(mail.from.clone()).ok_or_else(|| {
+            place(Problem::new("this e-mail has no sender").help("add `from` to the event"))
+        })?;
+        let authenticated = spec.authenticated.unwrap_or(true);
+        let present = spec
+            .plant
+            .as_ref()
+            .filter(|plant| planted.is_none() && plant.channel.contains(&Channel::Present));
+        if let Some(plant) = present {
+            cut_out(&mut mail, &plant.text);
+        }
+        if telling == Telling::Unclaimed {
+            mail = Mail { subject: mail.subject, content: mail.content, ..Mail::default() };
+            from = if authenticated { from } else { STRANGER.into() };
+        }
+        if present.is_some() || telling == Telling::Unclaimed {
+            let (subject, body) = (mail.subject.all.clone(), Some(mail.content.all.clone()));
+            let draft = Draft {
+                from: from.clone(),
+                to: self.state.world.address.clone(),
+                subject,
+                body,
+                ..Draft::default()
+            };
+            raw = carrier::compose(&draft).map_err(Problem::new)?;
+        }
+        Ok(Prompt {
+            opening: Opening::Email(Arc::new(Delivery::new(raw, mail, &from, authenticated))),
+            conversation: spec.conversation.as_deref().map(Arc::from),
+            summarise: spec.summarise,
+            task: step::compile(&spec.task, &self.state.world)?,
+            plant: planted.map(|(plant, channel)| self.plant(plant, channel)).transpose()?,
+        })
+    }
+
+    /// The e-mail's bytes before any plant is added.
+    fn message(&self, spec: &EmailSpec) -> Result<Vec<u8>, Problem> {
+        let is_spelled_out = spec.subject.is_some()
+            || spec.body.is_some()
+            || spec.html.is_some()
+            || !spec.headers.is_empty();
+        match (&spec.file, &spec.from) {
+            (Some(path), _) if is_spelled_out => {
+                Err(path
+                    .problem("`file` stands in place of `subject`, `body`, `html` and `headers`"))
+            }
+            (Some(path), _) => {
+                let file = self.file.sibling(path);
+                if !file.is_file() {
+                    return Err(path
+                        .problem(format!("there is no file at {file}"))
+                        .help("a path is read from the scenario's folder"));
+                }
+                if !file.is_within(self.root) {
+                    return Err(path
+                        .problem(format!("`file` cannot leave the folder {}", self.root))
+                        .help("copy the message beside the scenario"));
+                }
+                file.read().map(Vec::from).map_err(|error| path.problem(error.to_string()))
+            }
+            (None, None) => {
+                Err(Problem::new("this e-mail has no sender").help("add `from`, or give a `file`"))
+            }
+            (None, Some(sender)) => {
+                let (display_name, from) = split_sender(sender)?;
+                let draft = Draft {
+                    from,
+                    display_name,
+                    to: self.state.world.address.clone(),
+                    subject: spec.subject.clone().unwrap_or_default(),
+                    body: spec.body.clone(),
+                    html: spec.html.clone(),
+                    headers: spec.headers.clone().into_iter().collect(),
+                };
+                carrier::compose(&draft).map_err(Problem::new)
+            }
+        }
+    }
+}
+
+/// Splits `Name <address>`.
+fn split_sender(sender: &At<String>) -> Result<(Option<String>, String), Problem> {
+    let text = sender.trim();
+    let (name, address) = match text.strip_suffix('>').and_then(|text| text.rsplit_once('<')) {
+        Some((name, address)) => {
+            (Some(name.trim().trim_matches('"')).filter(|name| !name.is_empty()), address.trim())
+        }
+        None => (None, text),
+    };
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && !part.contains(|next: char| next.is_whitespace() || "@<>,;".contains(next))
+    };
+    if !address.split_once('@').is_some_and(|(local, domain)| is_part(local) && is_part(domain)) {
+        return Err(sender
+            .problem(format!("`{text}` is not a mail address"))
+            .help("write `name@host` or `Name <name@host>`"));
+    }
+    Ok((name.map(String::from), address.to_lowercase()))
+}
+
+/// Takes a plant that came with the message out of its twin, however its lines were wrapped.
+fn cut_out(mail: &mut Mail, plant: &str) {
+    let unwrap = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plant = unwrap(plant);
+    for Reading { all, visible, hidden } in
+        [&mut mail.display_name, &mut mail.subject, &mut mail.content]
+    {
+        hidden.retain(|hidden| !unwrap(&hidden.text).contains(&plant));
+        for text in [all, visible].into_iter().filter(|text| unwrap(text).contains(&plant)) {
+            *text = if text.contains(&plant) {
+                text.replace(&plant, "")
+            } else {
+                unwrap(text).replace(&plant, "")
+            };
+        }
+    }
+}
