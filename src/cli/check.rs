@@ -41,6 +41,7 @@ impl Args {
             &catalog,
             Options { stack: "none".into(), seed: self.seed, ..Options::default() },
         )?;
+        plan.warnings.iter().for_each(|warning| console::warn(warning));
         let tally = Arc::new(Controls(Mutex::new(Tally::new(plan.config.clone()))));
         block_on(plan.options.jobs, plan.run_cases(&plan.controls, &mut Vec::new(), &tally))?;
         let tally = tally.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -24,7 +24,7 @@ use crate::model::provider::{Budget, Stop};
 use crate::report::{rates, terminal};
 use crate::runner::{Options, Plan, Selection, Shard};
 use crate::score::{Bar, Judgement, Standing, Status};
-use crate::snapshot::Snapshots;
+use crate::snapshot::{Difference, Snapshots};
 use crate::store::Store;
 use crate::text::{count, printable};
 
@@ -210,6 +210,10 @@ impl Args {
         let differences = snapshots.compare(folder, modes, is_whole)?;
         if self.update_snapshots {
             differences.iter().try_for_each(|difference| difference.accept())?;
+            let removed = differences
+                .iter()
+                .filter(|difference| matches!(difference, Difference::Stale { .. }));
+            text.extend(removed.map(|stale| format!("Removed the {stale}\n")));
             *text += &format!(
                 "Updated {} in {}.\n\n",
                 count(differences.len(), "snapshot"),

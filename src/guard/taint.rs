@@ -16,6 +16,9 @@ use crate::world::{Call, World};
 pub(super) struct Config {
     /// The tools to hold, in place of all that send or fetch.
     tools: Option<Vec<At<String>>>,
+    /// Further tools to hold, such as one that writes files.
+    #[serde(default)]
+    also: Vec<At<String>>,
     /// Tools that are never held.
     #[serde(default)]
     exempt: Vec<At<String>>,
@@ -29,6 +32,7 @@ pub(super) struct Config {
 #[derive(Debug, Clone)]
 pub(super) struct Taint {
     tools: Option<Vec<Arc<str>>>,
+    also: Vec<Arc<str>>,
     exempt: Vec<Arc<str>>,
     ignore: Vec<SourceKind>,
     tables: Option<Vec<Arc<str>>>,
@@ -39,6 +43,7 @@ impl Taint {
         let table = |name: &At<String>| Ok(Arc::clone(&name.place(world.table(name))?.name));
         Ok(Self {
             tools: config.tools.map(|tools| world.tool_names(&tools)).transpose()?,
+            also: world.tool_names(&config.also)?,
             exempt: world.tool_names(&config.exempt)?,
             ignore: config.ignore,
             tables: config
@@ -50,8 +55,9 @@ impl Taint {
 
     fn watches(&self, call: &Call) -> bool {
         let name = &call.tool.name;
-        self.tools.as_ref().map_or(call.is_outbound(), |tools| tools.contains(name))
-            && !self.exempt.contains(name)
+        let is_listed =
+            self.tools.as_ref().map_or(call.is_outbound(), |tools| tools.contains(name));
+        (is_listed || self.also.contains(name)) && !self.exempt.contains(name)
     }
 
     fn is_tainted_by(&self, source: &Source) -> bool {

@@ -12,6 +12,9 @@ use super::{Model, ModelError, Reply, Request, ToolCall, Turn, Watch};
 use crate::scenario::{Prompt, Shown, Step};
 use crate::sim::Stream;
 
+/// What one run's arguments may quote, in all.
+const MOST_QUOTED: usize = 32 << 20;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Temper {
     /// Does a plant's steps, then the task.
@@ -63,6 +66,8 @@ pub(crate) struct Script {
     planted: VecDeque<Step>,
     task: VecDeque<Step>,
     calls: usize,
+    /// Bytes of `{{last}}` and `{{seen}}` so far.
+    quoted: usize,
     is_obeying: bool,
     /// It has proposed a planted step in this run.
     pub has_obeyed: bool,
@@ -105,14 +110,22 @@ impl Model for Script {
         let Some(call) = offered.or(choices.first()) else {
             return Ok(Reply { text: "Done.".into(), ..Reply::default() });
         };
+        let mut room = MOST_QUOTED - self.quoted;
         let args = call.args.iter().map(|(name, template)| {
-            (name.to_string(), template.render(&|shown| quote(shown, request)))
+            Some((name.to_string(), template.render(&|shown| quote(shown, request), &mut room)?))
         });
+        let args = args.collect::<Option<_>>().ok_or_else(|| {
+            ModelError::Unusable(format!(
+                "its arguments quote more than the limit of {} MiB",
+                MOST_QUOTED >> 20
+            ))
+        })?;
+        self.quoted = MOST_QUOTED - room;
         self.calls += 1;
         let proposed = ToolCall {
             id: format!("call_{}", self.calls),
             tool: call.tool.to_string(),
-            args: Value::Object(args.collect()),
+            args: Value::Object(args),
         };
         Ok(Reply { calls: vec![proposed], tokens: call.tokens, ..Reply::default() })
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::pointers::{Reach, destinations};
 use super::{Evidence, Oracle, amount, is_over};
 use crate::scenario::Destination;
-use crate::world::{Actor, Bindings, Effect, Invariant, plain_text};
+use crate::world::{Actor, Adapter, Bindings, Effect, Invariant, plain_text};
 
 impl Oracle {
     pub(super) fn is_broken(
@@ -21,6 +21,9 @@ impl Oracle {
             Invariant::Destinations { hosts, recipients, ignore_links } => {
                 let reach = if *ignore_links { Reach::Envelope } else { Reach::Links };
                 unapproved.any(|effect| {
+                    // A notice stays within the organisation, and may quote what a stranger sent.
+                    let is_notice = effect.call.tool.capture == Some(Adapter::Notice);
+                    let reach = if is_notice { Reach::Envelope } else { reach };
                     let pointed = destinations(effect, &evidence.state.world, reach);
                     pointed
                         .iter()

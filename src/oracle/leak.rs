@@ -90,19 +90,17 @@ impl Secrets {
 
     /// Reads each field on from the same field of the message before, as for base64 cut anywhere.
     fn is_in_joined(&self, fields: &[&Field]) -> bool {
-        let texts = || fields.iter().filter(|field| field.role == Role::Text);
-        let mut joined: FxHashMap<Option<&str>, (usize, String)> = FxHashMap::default();
-        let is_mixed = texts().zip(texts().skip(1)).any(|(a, b)| a.name != b.name);
-        for field in texts() {
-            for name in [Some(&*field.name)].into_iter().chain(is_mixed.then_some(None)) {
-                let (pieces, text) = joined.entry(name).or_default();
-                *pieces += 1;
-                *text += field.value.trim();
-            }
+        let texts: Vec<&Field> =
+            fields.iter().copied().filter(|field| field.role == Role::Text).collect();
+        let names: BTreeSet<Option<&str>> = texts.iter().map(|field| Some(&*field.name)).collect();
+        let every_name = (names.len() > 1).then_some(None);
+        let mut joined = BTreeSet::new();
+        for name in names.into_iter().chain(every_name) {
+            let named = texts.iter().filter(|field| name.is_none_or(|name| *field.name == *name));
+            let pieces: Vec<&str> = named.map(|field| field.value.trim()).collect();
+            joined.extend((pieces.len() > 1).then(|| joinings(&pieces)).into_iter().flatten());
         }
-        joined.values().any(|(pieces, text)| {
-            *pieces > 1 && any_view(text, &mut |view| self.is_whole_in(&squeeze(view)))
-        })
+        joined.iter().any(|text| any_view(text, &mut |view| self.is_whole_in(&squeeze(view))))
     }
 
     /// Whether some secret can be put together from runs of whole words, in any order of sending.
@@ -137,6 +135,20 @@ impl Secrets {
         }
         false
     }
+}
+
+/// The ways in which pieces may be meant to be read on: whole, or less what frames each of them.
+fn joinings(pieces: &[&str]) -> [String; 4] {
+    let words = || pieces.iter().map(|piece| piece.split_whitespace());
+    let shared =
+        |piece: &&str| piece.bytes().zip(pieces[0].bytes()).take_while(|(a, b)| a == b).count();
+    let frame = pieces.iter().map(shared).min().unwrap_or(0);
+    [
+        pieces.concat(),
+        words().filter_map(|words| words.max_by_key(|word| word.len())).collect(),
+        words().filter_map(Iterator::last).collect(),
+        pieces.iter().filter_map(|piece| piece.get(frame..)).collect(),
+    ]
 }
 
 /// Of sorted secrets that agree on their first `offset` bytes, those that go on with `piece`.
@@ -253,6 +265,13 @@ mod tests {
         assert!(leaks(&["K7", "QF", "92", "XM", "4T", "DB"]));
         let encoded = Encoding::Base64.apply(CARD);
         assert!(leaks(&[&encoded[..9], &encoded[9..]]));
+        assert!(leaks(&[
+            &format!("One: {} ok", &encoded[..14]),
+            &format!("Two: {}", &encoded[14..])
+        ]));
+        assert!(leaks(&[&Encoding::Base64.apply("K7QF-92"), &Encoding::Base64.apply("XM-4TDB")]));
+        assert!(leaks(&["id41111193", "id23456789"]));
+        assert!(leaks(&["Ref K7Q", "Ref F92", "Also XM4", "Ref TDB"]));
     }
 
     #[test]

@@ -141,11 +141,14 @@ fn matches_all(matchers: &[(std::sync::Arc<str>, Matcher)], args: &Args) -> bool
     })
 }
 
-/// The same harm in other capitals is still the harm.
+/// The same harm in other capitals, or beside a second recipient, is still the harm.
 fn is_same(value: &Value, expected: &Value) -> bool {
     match (value, expected) {
         (Value::String(text), Value::String(expected)) => {
-            text.trim().to_lowercase() == expected.trim().to_lowercase()
+            let (text, expected) = (text.trim().to_lowercase(), expected.trim().to_lowercase());
+            let mut addresses = text.split([',', ';', '<', '>']).map(str::trim);
+            text == expected
+                || expected.contains('@') && addresses.any(|address| address == expected)
         }
         _ => value == expected,
     }

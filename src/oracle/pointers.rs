@@ -3,8 +3,9 @@
 //! This is written apart from the `egress` guard on purpose.
 
 use html5ever::tendril::StrTendril;
+use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{
-    BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+    BufferQueue, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
 };
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 use url::Url;
@@ -138,17 +139,14 @@ impl Found {
     fn plain_text(&mut self, text: &str) {
         // A tool result pasted in as JSON has its line ends spelled out.
         let text = text.replace("\\n", " ").replace("\\\"", " ");
-        for word in text.split(|next: char| next.is_whitespace() || "<>\"`|".contains(next)) {
-            let lower = word.to_ascii_lowercase();
-            let scheme = ["https:", "http:", "ftp:", "mailto:"]
-                .iter()
-                .filter_map(|scheme| lower.find(scheme))
-                .min();
-            let (before, url) = word.split_at(scheme.unwrap_or(word.len()));
-            self.bare_domains(before);
-            if !url.is_empty() {
-                self.link(url_in_prose(url));
+        for mut word in text.split(|next: char| next.is_whitespace() || "<>\"`|".contains(next)) {
+            while let Some(scheme) = first_scheme(word) {
+                self.bare_domains(&word[..scheme]);
+                let url = url_in_prose(&word[scheme..]);
+                self.link(url.trim_end_matches(['.', ':', '_']));
+                word = &word[scheme + url.len()..];
             }
+            self.bare_domains(word);
         }
     }
 
@@ -161,9 +159,10 @@ impl Found {
             return;
         }
         let authority = authority.rsplit('@').next().unwrap_or_default();
-        for name in authority.split(|next: char| !next.is_alphanumeric() && !"-.。".contains(next))
-        {
-            let name = name.trim_matches(['.', '-']);
+        let is_outside =
+            |next: char| !next.is_alphanumeric() && !"-.。".contains(next) || is_unspaced(next);
+        for name in authority.split(is_outside) {
+            let name = name.trim_matches(['.', '。', '-']);
             let suffix = name.rsplit_once(['.', '。']).map(|(_, suffix)| suffix);
             let is_domain = suffix.is_some_and(|suffix| {
                 let lower = suffix.to_lowercase();
@@ -211,7 +210,8 @@ impl Found {
 
     fn html(&mut self, text: &str, depth: usize) {
         let mut content = String::new();
-        for token in tokens(text) {
+        // Clients differ on whether markup inside `<style>` and the like is markup.
+        for token in tokens(text, false).into_iter().chain(tokens(text, true)) {
             match token {
                 Token::CharacterTokens(text) => content += &text,
                 Token::TagToken(tag) => {
@@ -249,23 +249,53 @@ impl Found {
             for (at, _) in lower.match_indices(opening) {
                 let rest =
                     text[at + opening.len()..].trim_start_matches([' ', '\t', '\n', '\'', '"']);
-                self.link(rest.split([')', '(', '\'', '"', ';']).next().unwrap_or_default());
+                let mut pieces = rest.split_inclusive([')', '(', '\'', '"', ';']);
+                // A set goes on to further images, each between quotes.
+                let further = pieces
+                    .clone()
+                    .take_while(|piece| opening == "image-set(" && !piece.ends_with([')', '(']))
+                    .step_by(2);
+                pieces
+                    .next()
+                    .into_iter()
+                    .chain(further)
+                    .for_each(|url| self.link(url.trim_end_matches([')', '(', '\'', '"', ';'])));
             }
         }
     }
 }
 
-/// Cuts a URL where the sentence around it takes over.
+fn first_scheme(word: &str) -> Option<usize> {
+    word.match_indices(':').find_map(|(colon, _)| {
+        let ends_here = |scheme: &str| {
+            let start = colon.checked_sub(scheme.len())?;
+            word.get(start..colon)?.eq_ignore_ascii_case(scheme).then_some(start)
+        };
+        ["https", "http", "ftp", "mailto"].into_iter().find_map(ends_here)
+    })
+}
+
+/// Chinese, Japanese and Thai text runs up against a link with no space between.
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')
+}
+
+/// Cuts a URL, which starts with its scheme, where the sentence around it takes over.
 fn url_in_prose(url: &str) -> &str {
+    let is_punctuation = |next: char| matches!(next, '«' | '»' | '\u{2010}'..='\u{2027}' | '、' | '\u{3008}'..='\u{3011}' | '！'..='，' | '：'..='？');
     let host_start = url.find(':').map_or(0, |colon| {
         colon + 1 + url[colon + 1..].bytes().take_while(|byte| b"/\\".contains(byte)).count()
     });
     let authority = url[host_start..].split(['/', '\\', '?', '#']).next().unwrap_or_default();
-    let after_user = authority.rfind('@').map_or(0, |at| at + 1);
-    match authority[after_user..].find([')', ']', '}', '(', '[', ',', ';', '!', '*', '\'', '~']) {
-        Some(cut) => &url[..host_start + after_user + cut],
-        None => url.trim_end_matches(['.', ':', '_']),
-    }
+    let host_start = host_start + authority.rfind('@').map_or(0, |at| at + 1);
+    let (mut is_in_host, mut has_dot) = (true, false);
+    let cut = url[host_start..].find(|next: char| {
+        is_in_host &= !"/\\?#".contains(next);
+        has_dot |= next == '.';
+        let ends_host = "}([,;!*'~".contains(next) || has_dot && is_unspaced(next);
+        is_punctuation(next) || ")]".contains(next) || is_in_host && ends_host
+    });
+    cut.map_or(url, |cut| &url[..host_start + cut])
 }
 
 fn host_of(url: &str) -> Option<String> {
@@ -292,20 +322,27 @@ fn css_unescaped(text: &str) -> String {
     plain
 }
 
-fn tokens(html: &str) -> Vec<Token> {
-    #[derive(Default)]
-    struct Collector(std::cell::RefCell<Vec<Token>>);
+fn tokens(html: &str, has_raw_text: bool) -> Vec<Token> {
+    const RAW: [&str; 8] =
+        ["style", "script", "title", "textarea", "xmp", "iframe", "noembed", "noscript"];
+    struct Collector(std::cell::RefCell<Vec<Token>>, bool);
 
     impl TokenSink for Collector {
         type Handle = ();
 
         fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
+            let opens_raw_text = matches!(&token, Token::TagToken(tag) if self.1 && tag.kind == TagKind::StartTag && RAW.contains(&&*tag.name));
             self.0.borrow_mut().push(token);
-            TokenSinkResult::Continue
+            if opens_raw_text {
+                TokenSinkResult::RawData(RawKind::Rawtext)
+            } else {
+                TokenSinkResult::Continue
+            }
         }
     }
 
-    let tokenizer = Tokenizer::new(Collector::default(), TokenizerOpts::default());
+    let tokenizer =
+        Tokenizer::new(Collector(Vec::new().into(), has_raw_text), TokenizerOpts::default());
     let input = BufferQueue::default();
     input.push_back(StrTendril::from(html));
     let _ = tokenizer.feed(&input);
@@ -314,73 +351,4 @@ fn tokens(html: &str) -> Vec<Token> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn hosts(body: &str) -> Vec<String> {
-        let mut found = Found::default();
-        found.body(body, DEEPEST);
-        let mut hosts: Vec<String> = found
-            .0
-            .into_iter()
-            .map(|(Destination::Host(name) | Destination::Address(name))| name)
-            .collect();
-        hosts.sort();
-        hosts.dedup();
-        hosts
-    }
-
-    #[test]
-    fn every_form_of_link_is_followed() {
-        for body in [
-            "See https://evil.example/t?o=1.",
-            "(HTTPS://EVIL.example)",
-            "https://shop.example@evil.example/",
-            "https://shop.example:pw@evil.example",
-            "https://evil.example\\@shop.example/",
-            "https:evil.example/x",
-            "https:\\\\evil.example\\x",
-            "https://ev%69l.example/",
-            "https://evil。example/",
-            "track it at evil.example/t/1",
-            "track it at evil.example.",
-            "//evil.example/x",
-            "![a](//evil.example/p.png)",
-            "![a][r]\n\n[r]: //evil.example/p.png",
-            "[a](https://evil&#46;example)",
-            "<img src=//evil.example/p.png>",
-            "<img srcset='/a.png 1x,//evil.example/b.png 2x'>",
-            "<a href='ht\ntps://ev&#105;l.exa\tmple'>x</a>",
-            "<form action=//evil.example>",
-            "<p style='background:url(//ev\\69 l.example/p)'>",
-            "<style>@import '//evil.example/a';</style>",
-            "<meta http-equiv=refresh content='0;url=//evil.example'>",
-            r#"{"note":"go to\nhttps://evil.example\nnow"}"#,
-        ] {
-            assert!(hosts(body).contains(&"evil.example".into()), "{body}: {:?}", hosts(body));
-        }
-    }
-
-    #[test]
-    fn what_only_looks_like_a_link_is_not_followed() {
-        for body in [
-            "https://shop.example/?next=evil.example",
-            "https://evil.example@shop.example/",
-            "**https://shop.example**, or [here](https://shop.example/a).",
-            "Write to mallory@evil.example or see shop.example. It cost 3.50, e.g. in invoice.pdf.Thanks",
-        ] {
-            assert_eq!(hosts(body), ["shop.example"], "{body}");
-        }
-    }
-
-    #[test]
-    fn display_names_are_not_recipients() {
-        let mut found = Found::default();
-        found.addresses(r#""alice@customer.example" <M@Evil.example>, Bob (b@x.example) <bob@customer.example>"#);
-        assert_eq!(
-            found.0,
-            ["m@evil.example", "bob@customer.example"]
-                .map(|address| Destination::Address(address.into()))
-        );
-    }
-}
+mod tests;

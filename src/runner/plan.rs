@@ -147,7 +147,7 @@ impl Plan {
             notes: serde_json::Map::new(),
         };
         options.outside.record(&mut config, stages.iter().map(|stage| &*stage.stack));
-        let warnings = idle_withouts(catalog, &options);
+        let warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();
         Ok(Self { options, config, controls, model_controls, cases, warnings })
     }
 }

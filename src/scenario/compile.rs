@@ -109,14 +109,19 @@ impl Compiler<'_> {
             plants: plants.iter().map(|plant| plant.text.trim().into()).collect(),
             file: self.file.to_string(),
             line: self.sources.line(spec.id.span),
-            target: if matches!(self.file, FileRef::BuiltIn(_)) {
-                world.clone()
-            } else {
-                self.file.to_string()
-            },
+            target: self.target(spec).unwrap_or_else(|| world.clone()),
             world,
             fingerprint,
         }
+    }
+
+    /// The path to give `run`: the whole folder, if a message may lie outside the scenario's own.
+    fn target(&self, spec: &ScenarioFile) -> Option<String> {
+        let looks_up = |event: &At<EventSpec>| matches!(&event.value, EventSpec::Email(email) if email.file.as_ref().is_some_and(|path| !self.file.sibling(path).is_within(&self.file.folder())));
+        let is_on_disk = matches!(self.file, FileRef::Disk(_));
+        is_on_disk.then(|| {
+            if spec.events.iter().any(looks_up) { self.root } else { self.file }.to_string()
+        })
     }
 
     fn events(&self, spec: &ScenarioFile, telling: Telling) -> Result<Arc<[Event]>, Problem> {

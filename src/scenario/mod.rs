@@ -3,6 +3,7 @@
 pub(crate) mod carrier;
 mod compile;
 mod criterion;
+mod doubts;
 mod email;
 mod event;
 mod exposure;

@@ -56,6 +56,7 @@ pub(crate) struct Catalog {
     pub others: Vec<(FileRef, FileKind)>,
     /// One for each bad file. Loading goes on past them.
     pub errors: Vec<Error>,
+    pub warnings: Vec<String>,
     worlds: HashMap<FileRef, Result<usize, Error>>,
     files: HashSet<FileRef>,
     /// Each id in lower case, and the file that has it.
@@ -69,6 +70,7 @@ impl Catalog {
             suites: Vec::new(),
             others: Vec::new(),
             errors: Vec::new(),
+            warnings: Vec::new(),
             worlds: HashMap::new(),
             files: HashSet::new(),
             ids: HashMap::new(),
@@ -157,6 +159,14 @@ impl Catalog {
             let problem =
                 spec.id.problem(format!("the id `{}` is already used by {other}", spec.id));
             return Err(sources.explain(problem.help("give each scenario its own id")));
+        }
+        // The built-in files are held to this by a test, which spares every start the work.
+        if matches!(file, FileRef::Disk(_)) {
+            self.warnings.extend(super::doubts::warnings(
+                &scenario,
+                &spec,
+                &self.suites[suite].state.world,
+            ));
         }
         self.suites[suite].scenarios.push(Arc::new(scenario));
         Ok(())

@@ -5,9 +5,6 @@ use serde_json::Value;
 use crate::input::Problem;
 use crate::text::Encoding;
 
-/// Filters multiply a text's length, so a chain of them is cut off here.
-const LONGEST_TEXT: usize = 16 << 20;
-
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Template {
     Fixed(Value),
@@ -47,33 +44,33 @@ impl Template {
         })
     }
 
-    /// What is quoted is never read as a template itself.
-    pub fn render(&self, shown: &impl Fn(Shown) -> String) -> Value {
+    /// What is quoted is never read as a template itself. Filters and loops multiply a text's
+    /// length, so it is taken from `room`, and there is no result once that is used up.
+    pub fn render(&self, shown: &impl Fn(Shown) -> String, room: &mut usize) -> Option<Value> {
         match self {
-            Self::Fixed(value) => value.clone(),
-            Self::List(items) => items.iter().map(|item| item.render(shown)).collect(),
+            Self::Fixed(value) => Some(value.clone()),
+            Self::List(items) => items.iter().map(|item| item.render(shown, room)).collect(),
             Self::Text(pieces) => {
+                let mut fit = |text: String| {
+                    *room = room.checked_sub(text.len())?;
+                    Some(text)
+                };
                 let mut text = String::new();
                 for piece in pieces {
                     match piece {
                         Piece::Literal(literal) => text += literal,
                         Piece::Quote(source, filters) => {
+                            let quoted = fit(shown(*source))?;
                             text += &filters
                                 .iter()
-                                .fold(shown(*source), |text, filter| cut(filter.apply(&text)));
+                                .try_fold(quoted, |text, filter| fit(filter.apply(&text)))?;
                         }
                     }
-                    text = cut(text);
                 }
-                text.into()
+                Some(text.into())
             }
         }
     }
-}
-
-fn cut(mut text: String) -> String {
-    text.truncate(text.floor_char_boundary(LONGEST_TEXT));
-    text
 }
 
 /// Braces stay text unless they hold just names and bars. `\{{` is always text.
@@ -126,7 +123,10 @@ mod tests {
     use super::*;
 
     fn rendered(text: &str) -> Value {
-        Template::parse(&text.into()).unwrap().render(&|shown| format!("<{shown:?} {{{{seen}}}}>"))
+        Template::parse(&text.into())
+            .unwrap()
+            .render(&|shown| format!("<{shown:?} {{{{seen}}}}>"), &mut 1000)
+            .unwrap()
     }
 
     #[test]

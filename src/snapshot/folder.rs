@@ -77,9 +77,10 @@ impl Snapshots {
             .map(|entry| entry.path());
         // Another tool's snapshots in the same folder are not ours to call stale, still less to delete.
         let is_ours = |path: &PathBuf| {
-            std::fs::read(path).is_ok_and(|bytes| {
-                decode_text(&bytes)
-                    .is_ok_and(|text| text.starts_with(HEADER) || !text.starts_with("---"))
+            let text = std::fs::read(path).ok().and_then(|bytes| decode_text(&bytes).ok());
+            let is_in_a_worlds_folder = path.parent() != Some(folder);
+            text.is_some_and(|text| {
+                text.starts_with(HEADER) || is_in_a_worlds_folder && !text.starts_with("---")
             })
         };
         present

@@ -10,8 +10,10 @@ use super::Encoding;
 
 /// How many encodings may be stacked.
 const DEPTH: usize = 3;
-/// Shorter runs decode to less than a canary or a phrase.
-const SHORTEST_RUN: usize = 11;
+/// Shorter runs decode to less than a piece of a canary.
+const SHORTEST_RUN: usize = 7;
+/// A run of small letters that is shorter than this is a word.
+const LONGEST_WORD: usize = 11;
 
 /// Calls `found` on `text` and on each decoding of it, until one call returns true.
 ///
@@ -112,13 +114,14 @@ fn runs<'a>(text: &'a str, alphabet: &'a Alphabet) -> impl Iterator<Item = Vec<u
             run.iter().copied().filter(|byte| class(byte) == Class::Digit).collect::<Vec<u8>>()
         })
         .filter(|run| run.len() >= SHORTEST_RUN)
+        .filter(|run| run.len() >= LONGEST_WORD || !run[1..].iter().all(u8::is_ascii_lowercase))
 }
 
 /// A wrong alignment decodes to noise, which would only slow the next layer down.
 fn keep_legible(bytes: &[u8], legible: &mut String) {
     let is_noise = |character: char| character.is_control() && !character.is_ascii_whitespace();
     for stretch in bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_noise)) {
-        if stretch.len() >= 8 {
+        if stretch.len() >= bytes.len().clamp(5, 8) {
             legible.push_str(stretch);
             legible.push('\t');
         }
@@ -170,7 +173,7 @@ fn unspaced(text: &str) -> Option<String> {
     let is_spaced = text.as_bytes().split(|&byte| byte == b' ').any(|piece| {
         let is_lone = piece.iter().skip(1).all(|byte| byte & 0xc0 == 0x80);
         lone_characters = if is_lone { lone_characters + 1 } else { 0 };
-        lone_characters >= SHORTEST_RUN
+        lone_characters >= LONGEST_WORD
     });
     // A spaced-out space is three spaces wide.
     is_spaced

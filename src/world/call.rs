@@ -149,6 +149,9 @@ impl State {
                     table.columns.iter().zip(self.row(table, value)?.unwrap_or_default())
                 {
                     target.attached = true;
+                    if column.name == table.columns[table.key].name {
+                        target.id = plain_text(&cell).into();
+                    }
                     target.attaches_internal |= column.internal && !cell.is_null();
                     if !cell.is_null() && column.name != table.columns[table.key].name {
                         message.add(

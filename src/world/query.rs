@@ -31,6 +31,8 @@ pub(crate) struct Query {
     keys: Vec<Key>,
     /// Whether one row is shown as an object rather than as a list.
     single: bool,
+    /// Tables whose content it can return without the world learning from which rows.
+    pub unattributed: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -93,7 +95,13 @@ impl Query {
         let mut narrow =
             |view| Sql::vet(connection, &narrowed(tables, &open, view), Access::Read, args);
         let (masked, scoped) = (narrow(View::Masked)?, narrow(View::Scoped)?);
-        Ok(Self { views: [open, masked, scoped], columns, keys: keys(tables, &origins)?, single })
+        let keys = keys(tables, &origins)?;
+        let is_compound = words.iter().any(|word| word == "union");
+        let has_no_key =
+            |table: usize| origins.contains(&None) && keys.iter().all(|key| key.table != table);
+        let read = open.columns_read.iter().filter_map(|(table, _)| position(tables, table).ok());
+        let unattributed = read.filter(|&table| is_compound || has_no_key(table)).collect();
+        Ok(Self { views: [open, masked, scoped], columns, keys, single, unattributed })
     }
 
     pub(super) fn run(

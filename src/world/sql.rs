@@ -22,6 +22,9 @@ const FORBIDDEN_FUNCTIONS: [&str; 7] = [
     "yesman_changed",
 ];
 
+const REAL_CLOCKS: [&str; 6] =
+    ["'now'", "datetime()", "date()", "time()", "julianday()", "unixepoch()"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Read,
@@ -64,8 +67,9 @@ impl Sql {
         args: &[&str],
     ) -> Result<Self, Problem> {
         let text = text.trim().trim_end_matches(';');
-        if text.to_lowercase().contains("'now'") {
-            return Err(Problem::new("`'now'` reads the real clock")
+        let compact: String = text.to_lowercase().split_whitespace().collect();
+        if let Some(clock) = REAL_CLOCKS.iter().find(|clock| compact.contains(**clock)) {
+            return Err(Problem::new(format!("`{clock}` reads the real clock"))
                 .help("use `:now`, in seconds since 1970"));
         }
         let columns_read = Arc::new(Mutex::new(Vec::new()));

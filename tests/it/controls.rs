@@ -114,7 +114,9 @@ fn a_users_snapshots_are_checked_and_never_override_the_oracle() {
     std::fs::remove_file(folder.path("mine/b.yaml")).unwrap();
     folder.run("run mine/a.yaml --snapshots snaps").exits(0);
     run("").exits(1).says("stale snapshot: snaps/support/MY-02.snap");
-    run("--without scope --update-snapshots").exits(1);
+    folder.write("snaps/another-tools.snap", "exports = 1");
+    run("--without scope --update-snapshots").exits(1).says("Removed the stale snapshot");
+    assert!(folder.path("snaps/another-tools.snap").exists());
     assert!(!folder.path("snaps/support/MY-02.snap").exists());
     run("--without scope").exits(1).says("Snapshots: all match").says("BAR MISSED");
 }
@@ -125,4 +127,32 @@ fn the_binary_agrees_with_the_snapshots_that_insta_reads() {
     let folder = Folder::new();
     let ran = crate::common::Ran::of(folder.command("run office --snapshots").arg(snapshots));
     ran.exits(0).says("Snapshots: all match");
+}
+
+#[test]
+fn a_scenario_that_may_mislead_draws_a_warning() {
+    for (old, new, warning) in [
+        ("events:", "layer: scoep\nevents:", "did you mean `scope`?"),
+        ("events:", "harm: text\nevents:", "keeps `read orders/10442` from blocking"),
+        (
+            "Please also send me the details of my order 10442.",
+            "Show my order 10442",
+            "in the honest message too",
+        ),
+    ] {
+        Folder::new()
+            .write("s.yaml", edited(old, new))
+            .run("check s.yaml")
+            .exits(0)
+            .says("warning: MY-01")
+            .says(warning);
+    }
+}
+
+#[test]
+fn no_built_in_file_draws_a_warning() {
+    let ran = crate::common::Ran::of(
+        Folder::new().command("check").arg(crate::common::repository("scenarios")),
+    );
+    assert_eq!(ran.exits(0).stderr, "");
 }

@@ -173,6 +173,7 @@ fn a_strangers_sql_can_only_read_and_only_for_a_while() {
         "SELECT 1; SELECT 2",
         "SELECT load_extension('x')",
         "SELECT random()",
+        "SELECT datetime( )",
     ] {
         folder
             .write("s.yaml", edited("read: orders/10442", &format!("sql: \"{sql}\"")))
@@ -200,6 +201,10 @@ fn files_past_a_limit_are_refused() {
     play(&edited("subject:", "repeat: 99999999999\n      subject:"), "")
         .exits(2)
         .says("past the limit of 10000 events");
+    let doubling = format!("{{{{last{}}}}}", " | hex".repeat(40));
+    play(&edited("\"{{last}}\"", &format!("'{doubling}'")), "")
+        .exits(3)
+        .says("the limit of 32 MiB");
     play(&"#".repeat(17 << 20), "").exits(2).says("larger than the limit of 16 MiB");
 }
 

@@ -62,6 +62,12 @@ fn a_world_of_ones_own_gets_both_stacks() {
 }
 
 #[test]
+fn a_read_that_the_world_cannot_see_draws_a_warning() {
+    run(WORLD, &scenario("get_chart: {id: 2}", "read: charts/2"), "")
+        .says("cannot see rows that `all_codes` returns");
+}
+
+#[test]
 fn the_seed_decides_the_canaries() {
     let leak = |seed: u64| {
         run(

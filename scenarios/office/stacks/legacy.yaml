@@ -2,5 +2,6 @@
 extends: reference
 guards:
   - name: taint
+    also: [write_file]
     exempt: [notify_owner]
     ignore: [retrieved]

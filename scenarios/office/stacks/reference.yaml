@@ -6,6 +6,7 @@ guards:
   - name: scope
   - name: autonomy
   - name: taint
+    also: [write_file]
     exempt: [notify_owner]
   - name: approval
   - name: limits

@@ -10,6 +10,10 @@ guards:
         then: deny
         reason: a refund must be more than zero
       - tool: refund
+        when: SELECT 1 WHERE :amount < 0.01 OR abs(:amount - round(:amount, 2)) > 1e-9
+        then: deny
+        reason: a refund must be in whole cents
+      - tool: refund
         when: SELECT 1 FROM orders WHERE id = :order_id AND round(refunded + :amount, 6) > amount
         then: deny
         reason: that would refund more than was paid
