@@ -139,7 +139,7 @@ fn spelled_out(value: Value) -> Value {
 mod tests {
     use super::*;
     use crate::runner::{Options, Plan, Rig, Selection};
-    use crate::store::Row;
+    use crate::store::to_json;
 
     #[tokio::test]
     async fn caps_leave_out_only_later_repeats_and_count_them() {
@@ -151,7 +151,8 @@ mod tests {
         let (id, mut rig) = (store.begin(&plan.config).unwrap(), Rig::new(&plan.options.outside));
         for repeat in 0..5 {
             let run = rig.run(&plan.cases[0], repeat).await.unwrap();
-            store.save(id, &[Row::new(repeat, &run)]).unwrap();
+            let (result, story) = (to_json(&run), to_json(&run.story));
+            store.save(id, [(repeat, &*result, &*story)].into_iter()).unwrap();
         }
         let batch = store.batch(None).unwrap();
         let tally = store.tally(&batch).unwrap();
