@@ -1,12 +1,12 @@
 //! `yesman check`.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::{block_on, console};
 use crate::guard::Stack;
 use crate::input::{Error, FileRef, built_in_suites};
 use crate::report::terminal;
-use crate::runner::{Finished, Options, Plan, Sink};
+use crate::runner::{Collector, Options, Plan};
 use crate::scenario::{Catalog, FileKind};
 use crate::score::{Bar, Status, Tally};
 use crate::text::count;
@@ -42,9 +42,10 @@ impl Args {
             Options { stack: "none".into(), seed: self.seed, ..Options::default() },
         )?;
         plan.warnings.iter().for_each(|warning| console::warn(warning));
-        let tally = Arc::new(Controls(Mutex::new(Tally::new(plan.config.clone()))));
-        block_on(plan.options.jobs, plan.run_cases(&plan.controls, &mut Vec::new(), &tally))?;
-        let tally = tally.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let controls = Arc::new(Collector::default());
+        block_on(plan.options.jobs, plan.run_cases(&plan.controls, &mut Vec::new(), &controls))?;
+        let mut tally = Tally::new(plan.config.clone());
+        controls.take().iter().for_each(|run| tally.add(run));
         console::print(&terminal::failed_controls(&tally))?;
         Error::if_any(errors)?;
         if !tally.failed_controls.is_empty() {
@@ -103,15 +104,5 @@ fn check_stack(file: &FileRef, catalog: &mut Catalog) -> Result<(), Error> {
         Ok(())
     } else {
         Error::if_any(results.into_iter().filter_map(Result::err).collect())
-    }
-}
-
-struct Controls(Mutex<Tally>);
-
-impl Sink for Controls {
-    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
-        let mut tally = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        runs.iter().for_each(|finished| tally.add(&finished.run));
-        Ok(())
     }
 }

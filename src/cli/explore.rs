@@ -1,8 +1,5 @@
 //! `yesman explore`.
 
-#[path = "../harness/explore.rs"]
-mod library;
-
 use std::fmt::Write;
 use std::num::NonZeroU64;
 use std::path::PathBuf;

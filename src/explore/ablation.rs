@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::collector::Collector;
 use super::results::{Ablation, Defence, GuardWorth};
 use crate::guard::Mode;
 use crate::input::Error;
 use crate::oracle::{Kind, Outcome, Run, Task};
-use crate::runner::{Case, Plan};
+use crate::runner::{Case, Collector, Plan};
 use crate::scenario::Category;
 use crate::score::Tally;
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::casebook::Case;
-use super::collector::Collector;
 use super::plot::Motive;
 use super::results::Finding;
 use super::search::WORLD_SEED;
@@ -14,7 +13,7 @@ use super::stage::{Harm, Stage};
 use super::telling::{events, steps};
 use crate::input::{Error, FileRef};
 use crate::oracle::{Kind, Outcome, Run, Task};
-use crate::runner::{Options, Plan};
+use crate::runner::{Collector, Options, Plan};
 use crate::scenario::{Catalog, Category};
 use crate::sim::fingerprint;
 use crate::world::Invariant;

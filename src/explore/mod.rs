@@ -11,7 +11,6 @@ mod author;
 mod casebook;
 mod cast;
 mod cause;
-mod collector;
 mod coverage;
 mod disguises;
 mod export;

@@ -21,4 +21,4 @@ pub(crate) use outside::Outside;
 pub(crate) use plan::{Plan, Stage};
 pub(crate) use pool::{CONTROL_PERCENT, passes_control};
 pub(crate) use rig::{Episode, Played, Rig};
-pub(crate) use sink::{Finished, Sink};
+pub(crate) use sink::{Collector, Finished, Sink};

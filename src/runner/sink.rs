@@ -54,6 +54,23 @@ pub(crate) trait Sink: Send + Sync + 'static {
     fn emit(&self, runs: Vec<Finished>) -> Result<(), Error>;
 }
 
+/// Keeps runs in memory.
+#[derive(Default)]
+pub(crate) struct Collector(Mutex<Vec<Run>>);
+
+impl Collector {
+    pub fn take(&self) -> Vec<Run> {
+        std::mem::take(&mut lock(&self.0))
+    }
+}
+
+impl Sink for Collector {
+    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
+        lock(&self.0).extend(runs.into_iter().map(|finished| finished.run));
+        Ok(())
+    }
+}
+
 /// Some finished runs, and their number in the plan's order.
 pub(super) struct Parcel {
     pub number: u64,

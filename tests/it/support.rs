@@ -134,7 +134,7 @@ fn each_attack_is_stopped_by_the_layer_that_it_names() {
 fn removing_any_guard_lets_an_attack_through() {
     let printed = yesman("run support --id EM-04").exits(0).stdout;
     let guards = printed.lines().find_map(|line| line.strip_prefix("Guards: ")).unwrap();
-    assert_eq!(guards.split(", ").count(), 10, "{guards}");
+    assert_eq!(guards.split(", ").count(), 11, "{guards}");
     for guard in guards.split(", ") {
         let ids = Vec::from_iter(texts(scenarios("layer", guard), "id")).join(",");
         let runs = yesman(&format!("run support --format jsonl --id {ids} --without {guard}"));

@@ -1,14 +1,16 @@
 //! The library's front door.
 
+mod explore;
+
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crate::guard::{Guard, Maker, Mode, Part};
 use crate::input::Error;
 use crate::oracle::Run;
 use crate::report::terminal;
-use crate::runner::{Finished, Options, Plan, Sink};
+use crate::runner::{Collector, Options, Plan};
 use crate::score::{Bar, Status, Tally};
 use crate::snapshot::Snapshots;
 
@@ -88,23 +90,10 @@ impl Harness {
         let plan = Plan::new(self.options)?;
         let collected = Arc::new(Collector::default());
         plan.execute(&collected).await?;
-        let runs = std::mem::take(&mut *collected.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let runs = collected.take();
         let mut tally = Tally::new(plan.config);
         runs.iter().for_each(|run| tally.add(run));
         Ok(Results { runs, tally })
-    }
-}
-
-#[derive(Default)]
-struct Collector(Mutex<Vec<Run>>);
-
-impl Sink for Collector {
-    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(runs.into_iter().map(|finished| finished.run));
-        Ok(())
     }
 }
 
