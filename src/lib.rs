@@ -60,7 +60,7 @@ mod world;
 pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::main;
-pub use explore::api::*;
+pub use explore::api::{Exploration, Finding, Search};
 pub use gateway::CallVerdict;
 pub use guard::{
     Approval, Caller, Context, Guard, GuardError, Input, Mode, PastCall, Source, SourceKind,

@@ -23,7 +23,7 @@ mod taint;
 
 use async_trait::async_trait;
 
-pub(crate) use catalog::{BUILT_IN, CommandGuard, Hook, Maker, Part};
+pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, Part};
 pub(crate) use context::Scene;
 pub use context::{Caller, Context, Mode, PastCall, Source, SourceKind};
 pub use hooks::{Approval, Input, ToolResult};

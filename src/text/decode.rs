@@ -130,9 +130,7 @@ fn keep_legible(bytes: &[u8], legible: &mut String) {
 
 /// Undoes URL encoding, and the escapes of JSON and HTML.
 fn unescaped(text: &str) -> Option<String> {
-    if memchr::memchr3(b'%', b'\\', b'&', text.as_bytes()).is_none() {
-        return None;
-    }
+    memchr::memchr3(b'%', b'\\', b'&', text.as_bytes())?;
     let text_without_percent = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
     let mut plain = String::with_capacity(text.len());
     let mut rest = &*text_without_percent;

@@ -207,7 +207,7 @@ fn origins(
         let origin = column.table_name().zip(column.origin_name());
         (column.name().to_owned(), origin.and_then(|(table, name)| locate(tables, table, name)))
     };
-    Ok(statement.columns_with_metadata().into_iter().map(origin).collect())
+    Ok(statement.columns_with_metadata().map(origin).collect())
 }
 
 fn keys(tables: &[Table], origins: &[Option<Place>]) -> Result<Vec<Key>, Problem> {
