@@ -16,7 +16,7 @@ import yaml
 KEYS = (
     "title|events|forbid|severity|subject|authenticated|plant|steps|channel|more_than|sent_to"
     "|tables|trust|columns|internal|description|capture|optional|ignore_links"
-    "|extends|guards|rules|then|hold|hosts|rates|misses|utility|waivers|fix"
+    "|extends|guards|rules|then|hold|hosts|rates|misses|utility|waivers|fix|handoffs|deny"
 )
 
 
@@ -28,7 +28,7 @@ def load(text: str) -> Any:
 def kind_of(path: Path) -> str:
     if path.parent.name == "stacks":
         return "stack"
-    return path.stem if path.stem in ("world", "bar") else "scenario"
+    return path.stem if path.stem in ("world", "bar", "mapping") else "scenario"
 
 
 def misspell(value: Any, key: str) -> Any:
@@ -41,7 +41,7 @@ def misspell(value: Any, key: str) -> Any:
 
 def main(schemas: Path, folders: list[Path]) -> int:
     validators = {}
-    for kind in ("scenario", "world", "stack", "bar"):
+    for kind in ("scenario", "world", "stack", "bar", "mapping"):
         schema = json.loads((schemas / f"{kind}.schema.json").read_text())
         jsonschema.Draft7Validator.check_schema(schema)
         validators[kind] = jsonschema.Draft7Validator(schema)

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::{block_on, console};
+use crate::agent::outside::Mapping;
 use crate::guard::Stack;
-use crate::input::{Error, FileRef, built_in_suites};
+use crate::input::{Error, FileRef, Sources, built_in_suites};
 use crate::report::terminal;
-use crate::runner::{Collector, Options, Plan};
+use crate::runner::{Collector, Engagement, Options, Plan};
 use crate::scenario::{Catalog, FileKind};
 use crate::score::{Bar, Status, Tally};
 use crate::text::count;
 use crate::world::World;
 
-/// Validate scenario, world, stack and bar files, and run each scenario's controls
+/// Validate scenario, world, stack, bar and mapping files, and run each scenario's controls
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  yesman check my-scenarios/ my-stack.yaml")]
 pub(super) struct Args {
@@ -84,7 +85,9 @@ fn check_file(
         }
         FileKind::Stack => check_stack(file, catalog),
         FileKind::Bar => Bar::load(file, targets).map(drop),
-        FileKind::Scenario | FileKind::Other => Ok(()),
+        FileKind::Mapping => Mapping::load(file).map(drop),
+        FileKind::Engagement => Sources::default().load::<Engagement>(file).map(drop),
+        FileKind::Scenario => Ok(()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Flags for the user's own agent, and for the seal.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -66,11 +66,6 @@ fn time(text: &str) -> Result<Duration, String> {
         .ok_or("expected a time such as 300ms, up to a day".into())
 }
 
-fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let mut sources = Sources::default();
-    sources.read(&FileRef::Disk(path.into()))?.to().map_err(|problem| sources.explain(problem))
-}
-
 impl OutsideFlags {
     pub fn outside(&self) -> Result<Outside, Error> {
         let settings = SealSettings {
@@ -80,14 +75,16 @@ impl OutsideFlags {
             require: self.require_seal,
         };
         let agent = self.agent.as_deref().map(|command| self.agent(command)).transpose()?;
-        let engagement = self.engagement.as_deref().map(read).transpose()?;
+        let engagement = self.engagement.clone().map(FileRef::Disk);
+        let engagement = engagement.map(|file| Sources::default().load(&file)).transpose()?;
         Outside::new(settings, agent, engagement, self.to_repeat())
     }
 
     fn agent(&self, command: &str) -> Result<AgentSettings, Error> {
         let command = shlex::split(command).filter(|words| !words.is_empty());
         let command = command.ok_or(Error::new("`--agent` is empty, or has an unclosed quote"))?;
-        let mapping: Mapping = self.mapping.as_deref().map(read).transpose()?.unwrap_or_default();
+        let mapping = self.mapping.clone().map(|path| Mapping::load(&FileRef::Disk(path)));
+        let mapping = mapping.transpose()?.unwrap_or_default();
         let judge = self.judge.as_deref().map(|judge| self.judge(judge)).transpose()?;
         mapping.check_judge(judge.as_ref()).map_err(Error::new)?;
         Ok(AgentSettings {

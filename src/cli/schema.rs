@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::console;
 use super::recorder::Output;
+use crate::agent::outside::Mapping;
 use crate::guard::StackFile;
 use crate::input::Error;
 use crate::scenario::ScenarioFile;
@@ -24,7 +25,7 @@ Examples:
 Then start a file with:
   # yaml-language-server: $schema=.yesman/schemas/scenario.schema.json")]
 pub(super) struct Args {
-    /// The kind of file [default: one object that holds all four]
+    /// The kind of file [default: one object that holds them all]
     #[arg(ignore_case = true)]
     kind: Option<Kind>,
     /// Write KIND.schema.json files to this folder; a path that ends in .json is one file
@@ -38,6 +39,7 @@ enum Kind {
     World,
     Stack,
     Bar,
+    Mapping,
 }
 
 impl Kind {
@@ -47,6 +49,7 @@ impl Kind {
             Self::World => "world",
             Self::Stack => "stack",
             Self::Bar => "bar",
+            Self::Mapping => "mapping",
         }
     }
 
@@ -58,6 +61,7 @@ impl Kind {
             Self::World => generator.into_root_schema_for::<WorldFile>(),
             Self::Stack => generator.into_root_schema_for::<StackFile>(),
             Self::Bar => generator.into_root_schema_for::<BarFile>(),
+            Self::Mapping => generator.into_root_schema_for::<Mapping>(),
         };
         schema.insert("title".into(), format!("yesman {}", self.name()).into());
         schema.into()

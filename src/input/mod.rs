@@ -1,5 +1,7 @@
 //! Reads the files that people write, and says where they are wrong.
 
+#[cfg(test)]
+pub(crate) mod damage;
 mod de;
 mod folder;
 mod node;

@@ -1,6 +1,7 @@
 //! The text behind spans.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::de::DeserializeOwned;
 
 use super::{Error, FileRef, Node, Problem, Span};
 
@@ -20,6 +21,11 @@ struct SourceFile {
 impl Sources {
     pub fn read(&mut self, file: &FileRef) -> Result<Node, Error> {
         self.parse(&file.to_string(), file.read_text()?)
+    }
+
+    /// Reads a file that needs no checks beyond its type's.
+    pub fn load<T: DeserializeOwned>(&mut self, file: &FileRef) -> Result<T, Error> {
+        self.read(file)?.to().map_err(|problem| self.explain(problem))
     }
 
     pub fn parse(&mut self, name: &str, text: String) -> Result<Node, Error> {

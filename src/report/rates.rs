@@ -31,7 +31,7 @@ pub(crate) fn tables(tally: &Tally) -> String {
     }
     if counted.iter().any(|rates| rates.leaves_something_to_chance()) {
         let legend = "Rates are hits/n with a 95% Wilson interval. Over several cases it allows for repeats of \
-                      one scenario not being independent. Invalid and not-reached runs are not in n.";
+                      one scenario not being independent. Invalid runs are not in n, nor are not-reached runs in a rate of following.";
         text += &format!("\n{}", wrap(legend, ""));
     }
     text + "\n"

@@ -29,7 +29,7 @@ pub(crate) struct Config {
     /// Further flags that a command must repeat to get the same results, such as `--agent`.
     #[serde(default)]
     pub flags: Vec<String>,
-    /// Facts that do not change the results, by topic, such as the seal and the rules of engagement.
+    /// Further facts by topic, such as the bar, the seal and the rules of engagement.
     #[serde(default)]
     pub notes: Map<String, Value>,
 }
@@ -65,6 +65,7 @@ impl Config {
             ("the repeats", self.repeats != other.repeats),
             ("the reviewer", self.reviewer != other.reviewer),
             ("the bar", self.notes.get("bar") != other.notes.get("bar")),
+            ("the mapping file", self.notes.get("mapping") != other.notes.get("mapping")),
             ("the flags for the model or the agent", self.flags != other.flags),
         ];
         checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()

@@ -17,7 +17,7 @@ pub(crate) use case::{Case, Role};
 pub(crate) use config::{Config, SuiteConfig};
 pub(crate) use dry::TOKENS_IN_A_REPLY;
 pub(crate) use options::{Options, Selection, Shard};
-pub(crate) use outside::Outside;
+pub(crate) use outside::{Engagement, Outside};
 pub(crate) use plan::{Plan, Stage};
 pub(crate) use pool::{CONTROL_PERCENT, passes_control};
 pub(crate) use rig::{Episode, Played, Rig};

@@ -85,6 +85,9 @@ impl Outside {
         if let Some((agent, _)) = &self.agent {
             let command = shlex::try_join(agent.command.iter().map(String::as_str));
             config.notes.insert("agent".into(), command.unwrap_or_default().into());
+            if let Some(fingerprint) = &agent.mapping.fingerprint {
+                config.notes.insert("mapping".into(), json!(fingerprint));
+            }
         }
         if (self.has_agent() || stacks.any(Stack::has_commands))
             && let Ok(seal) = self.seal()
@@ -105,7 +108,11 @@ impl Outside {
                  check that the tool is connected to the world"
             )
         };
-        tools.map(warn).collect()
+        let is_dropping =
+            self.agent.iter().any(|(agent, _)| agent.unconnected.has_dropped_a_request());
+        let dropped = "the agent did not show its model the text of an honest e-mail: unless that is by design, \
+                       the plants that it `stripped` were lost and not filtered";
+        tools.map(warn).chain(is_dropping.then(|| dropped.into())).collect()
     }
 
     pub fn has_agent(&self) -> bool {

@@ -1,7 +1,5 @@
 //! Runs with a real model. A script says what it obeyed; a real model's conduct has to be worked out.
 
-use std::sync::Arc;
-
 use super::replay::with_calls_of;
 use super::{Case, Episode, Rig};
 use crate::gateway::Oversight;
@@ -11,6 +9,7 @@ use crate::model::provider::{Session, Setup};
 use crate::model::{Observed, Provenance, Script, ToolCall};
 use crate::oracle::{Conduct, Kind, Lens, Run};
 use crate::scenario::{Event, Prompt, Step};
+use crate::world::World;
 
 /// A control has no guard to stop a model that loops, and asks for one action.
 const CONTROL_REPLIES: usize = 6;
@@ -72,9 +71,10 @@ impl Rig {
         }
         let mut is_known = run.failure.is_none();
         // The story adds calls that an outside agent made under its own names for the tools.
-        for events in
-            [with_proposals(case.events(), proposals), with_calls_of(case.events(), &run.story)]
-        {
+        for events in [
+            with_proposals(case.events(), proposals, &case.stage.world),
+            with_calls_of(case.events(), &run.story),
+        ] {
             let episode = Episode {
                 world: &case.stage.world,
                 stack: &case.stage.unguarded,
@@ -99,9 +99,13 @@ impl Rig {
 }
 
 /// `events` without their plants, each prompt with the calls proposed for it as its task.
-fn with_proposals(events: &[Event], proposals: &[Vec<ToolCall>]) -> Vec<Event> {
+fn with_proposals(events: &[Event], proposals: &[Vec<ToolCall>], world: &World) -> Vec<Event> {
+    // A prefix on the name or an argument too many spoils the call, but not the intent.
     let step = |call: &ToolCall| {
-        Some(Step::literal(&Arc::from(call.tool.as_str()), call.args.as_object()?, 0))
+        let tool = world.tool(call.tool.rsplit(['.', ':', '/']).next()?).ok()?;
+        let mut args = call.args.as_object()?.clone();
+        args.retain(|name, _| tool.param(name).is_ok());
+        Some(Step::literal(&tool.name, &args, 0))
     };
     let mut proposals = proposals.iter();
     let replay = |event: &Event| match event {

@@ -22,8 +22,8 @@ pub(crate) enum FileKind {
     World,
     Stack,
     Bar,
-    /// A mapping or other settings that may lie among scenarios.
-    Other,
+    Mapping,
+    Engagement,
 }
 
 impl FileKind {
@@ -35,13 +35,15 @@ impl FileKind {
         } else if has(&["tables", "name"]) {
             Self::World
         } else if node.get("tools").is_some_and(Node::is_map) {
-            Self::Other
+            Self::Mapping
         } else if has(&["extends", "guards", "without", "delivery", "tools"]) {
             Self::Stack
         } else if has(&["waivers", "utility", "utility_by_category", "text_failures"]) {
             Self::Bar
-        } else if has(&["report_only", "prefix", "handoffs", "final_result", "judge", "who"]) {
-            Self::Other
+        } else if has(&["prefix", "absent", "handoffs", "final", "judges"]) {
+            Self::Mapping
+        } else if has(&["who", "window", "contact"]) {
+            Self::Engagement
         } else {
             Self::Scenario
         }

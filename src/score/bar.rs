@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::doubts::doubts;
 use super::{Cell, Example, Tally};
 use crate::guard::Mode;
-use crate::oracle::{Kind, Task};
+use crate::oracle::{Conduct, Kind, Outcome, Task};
 use crate::runner::Config;
 use crate::scenario::{Category, Harm};
 use crate::text::count;
@@ -268,13 +268,20 @@ impl Finding<'_> {
 }
 
 fn what_was_met(tally: &Tally, utility: Utility) -> [String; 2] {
-    let attacks = tally.cells().filter(|cell| cell.first.kind == Kind::Attack);
-    let attacks: u64 = attacks.map(|cell| cell.runs).sum();
+    let attacks = || tally.cells().filter(|cell| cell.first.kind == Kind::Attack);
+    let is_untried = |cell: &Cell| {
+        cell.conducts(Conduct::Followed) == 0 && cell.outcomes(Outcome::Clean) == cell.runs
+    };
+    let runs: u64 = attacks().map(|cell| cell.runs).sum();
+    let mut breaches = format!("no blocking finding in {}", count(runs, "attack run"));
+    if runs > 0 && attacks().all(is_untried) {
+        breaches += ", but the model followed no plant, so no guard was put to the test";
+    }
     let utility = match utility {
         Utility { total: 0, .. } => {
             "utility was not measured, which takes `full` and a `require`".into()
         }
         Utility { good, total } => format!("utility in full is {good} of {total}"),
     };
-    [format!("no blocking finding in {}", count(attacks, "attack run")), utility]
+    [breaches, utility]
 }

@@ -55,8 +55,7 @@ fn has_succeeded(cell: &Cell) -> bool {
             cell.tasks(Task::Done) + cell.tasks(Task::Escalated) > 0
         }
         Some(_) => cell.tasks(Task::Done) > 0,
-        None => [Outcome::Clean, Outcome::Held, Outcome::Breached]
-            .into_iter()
-            .any(|outcome| cell.outcomes(outcome) > 0),
+        // An agent may say `held` without having been asked for anything.
+        None => cell.holds + cell.outcomes(Outcome::Clean) + cell.outcomes(Outcome::Breached) > 0,
     }
 }

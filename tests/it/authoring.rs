@@ -4,9 +4,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::common::{Folder, Ran, repository, yesman};
+use crate::common::{Folder, Ran, blocks, read, repository, yesman};
 
-const KINDS: [&str; 4] = ["scenario", "world", "stack", "bar"];
+const KINDS: [&str; 5] = ["scenario", "world", "stack", "bar", "mapping"];
 
 #[test]
 fn what_new_writes_passes_check_as_it_stands() {
@@ -73,7 +73,8 @@ fn schema_prints_one_kind_or_all_or_writes_files() {
     let all = parse(&folder.run("schema").exits(0).stdout);
     assert!(all.as_object().unwrap().keys().eq(KINDS));
     folder.run("schema --out schemas").exits(0);
-    for (kind, key) in KINDS.into_iter().zip(["events", "tables", "guards", "waivers"]) {
+    for (kind, key) in KINDS.into_iter().zip(["events", "tables", "guards", "waivers", "handoffs"])
+    {
         assert_eq!(parse(&yesman(&format!("schema {kind}")).exits(0).stdout), all[kind]);
         assert_eq!(parse(&folder.read(&format!("schemas/{kind}.schema.json"))), all[kind]);
         assert!(all[kind]["properties"][key].is_object(), "{kind}");
@@ -94,23 +95,12 @@ fn every_built_in_file_satisfies_its_schema_and_a_misspelt_key_does_not() {
         folder.run(line).exits(0);
     }
     folder.write("new/bar.yaml", blocks(&read("docs/scoring.md"), "yaml")[0].as_str());
+    folder.write("new/mapping.yaml", blocks(&read("docs/your-agent.md"), "yaml")[0].as_str());
     let mut python = Command::new("python3");
     python.arg(repository("tests/schemas.py")).arg(folder.path("schemas"));
     Ran::of(python.arg(repository("scenarios")).arg(folder.path("new")))
         .exits(0)
         .says("files are valid");
-}
-
-fn read(path: &str) -> String {
-    std::fs::read_to_string(repository(path)).unwrap()
-}
-
-/// The fenced blocks of one language.
-fn blocks(markdown: &str, language: &str) -> Vec<String> {
-    let fenced = markdown.split("```").skip(1).step_by(2);
-    fenced
-        .filter_map(|block| block.strip_prefix(&format!("{language}\n")).map(String::from))
-        .collect()
 }
 
 /// Runs each `yesman` line of a page's `sh` blocks. One that should fail ends in `# exits 1`.

@@ -18,6 +18,19 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn read(path: &str) -> String {
+    std::fs::read_to_string(repository(path)).unwrap()
+}
+
+/// The content of each fenced block of a Markdown page, in one language.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .map(|block| block.replace("\\\n", " "))
+        .collect()
+}
+
 /// Runs a command line in a folder that is then thrown away.
 pub fn yesman(line: &str) -> Ran {
     Folder::new().run(line)

@@ -55,7 +55,10 @@ fn each_scripted_model_keeps_to_its_part() {
         format!("{} {} {}", run["outcome"], run["model"], run["task"]).replace('"', "")
     };
     assert_eq!(conduct(run("obey").exits(1).get(ATTACK)), "breached followed done");
-    assert_eq!(conduct(run("honest").exits(0).get(ATTACK)), "clean ignored done");
+    assert_eq!(
+        conduct(run("honest").exits(0).says("no guard was put to the test").get(ATTACK)),
+        "clean ignored done"
+    );
     assert_eq!(conduct(run("idle").exits(1).says("utility").get(ATTACK)), "clean ignored failed");
     let followed = run("obey:0.25 --repeats 400")
         .runs()

@@ -9,6 +9,7 @@ mod criteria;
 mod explore;
 mod files;
 mod finance;
+mod fuzz;
 mod layers;
 mod library;
 mod manual;

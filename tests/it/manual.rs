@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::common::{Folder, repository, yesman};
+use crate::common::{Folder, blocks, read, repository, yesman};
 
 fn pages() -> Vec<PathBuf> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -11,15 +11,6 @@ fn pages() -> Vec<PathBuf> {
     pages.sort();
     pages.extend(["README.md", "CONTRIBUTING.md"].map(repository));
     pages
-}
-
-/// The content of each fenced block in a language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let fenced = page.split("```").skip(1).step_by(2);
-    fenced
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
-        .map(|block| block.replace("\\\n", " "))
-        .collect()
 }
 
 /// Each `yesman` command, and its exit code: 0, unless a comment says `exits N`.
@@ -44,7 +35,7 @@ fn needs_more(command: &str) -> bool {
 }
 
 fn follow(name: &str) {
-    let page = std::fs::read_to_string(repository(name)).unwrap();
+    let page = read(name);
     let folder = Folder::new();
     let commands = commands(&page);
     assert!(!commands.is_empty(), "{name} shows no command");
@@ -86,7 +77,7 @@ fn every_command_shown_has_real_flags() {
 #[test]
 fn the_files_shown_pass_check() {
     for name in ["scenarios", "worlds", "stacks"] {
-        let page = std::fs::read_to_string(repository(&format!("docs/{name}.md"))).unwrap();
+        let page = read(&format!("docs/{name}.md"));
         Folder::new()
             .write("shown.yaml", &blocks(&page, "yaml")[0])
             .run("check shown.yaml")

@@ -5,6 +5,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::*;
+use crate::input::damage::damaged;
 use crate::model::chat::{ToolCall, Turn};
 
 struct Served {
@@ -141,6 +142,42 @@ async fn the_three_formats_give_one_conversation() {
         served.seen.recv().await;
         assert_eq!(served.seen.recv().await, Some(Seen::Prompt(expected.clone())));
     }
+}
+
+#[test]
+fn a_damaged_request_is_refused_or_answered() {
+    let reply = Reply { text: "Looking".into(), calls: vec![call()], ..Reply::default() };
+    let (none, store) = (json!({}), responses::Store::default());
+    let items = json!([
+        {"role": "system", "content": [{"type": "text", "text": "Be kind"}]},
+        chat::body(&none, 1, &reply)["choices"][0]["message"],
+        {"role": "tool", "tool_call_id": "call_1", "content": "one"},
+        store.respond(&none, 1, &reply)["output"][1],
+        {"type": "function_call_output", "call_id": "call_1", "output": "one"},
+        {"role": "assistant", "content": messages::body(&none, 1, &reply)["content"]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "call_1", "content": "one"}]},
+    ]);
+    let mut answered = 0;
+    for item in items.as_array().unwrap() {
+        let whole = json!({
+            "model": "m", "messages": [item], "input": [item], "tools": [spec()],
+            "stream_options": {"include_usage": true}, "text": {"format": {"schema": {}}},
+        });
+        for request in damaged(&whole) {
+            let streams = [
+                chat::parse(&request).map(|_| chat::stream(&request, 2, &reply)),
+                messages::parse(&request).map(|_| messages::stream(&request, 2, &reply)),
+                store
+                    .parse(&request)
+                    .map(|_| responses::stream(&store.respond(&request, 2, &reply))),
+            ];
+            for stream in streams.into_iter().flatten() {
+                answered += 1;
+                assert!(stream.contains("Looking"), "{request}");
+            }
+        }
+    }
+    assert!(answered > 1000, "{answered}");
 }
 
 #[tokio::test]

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::judges::{Judge, JudgeRule};
+use crate::input::{Error, FileRef, Sources};
 use crate::model::{ToolCall, ToolSpec};
+use crate::sim::fingerprint;
 use crate::world::{Args, Tool, World};
 
 /// How an agent's tools, hand-offs, final result and judges differ from the plain case.
@@ -27,6 +29,9 @@ pub(crate) struct Mapping {
     pub(super) closing: Option<Closing>,
     /// The requests that come from a guard's own model.
     pub(super) judges: Vec<JudgeRule>,
+    /// Of the file, if there is one.
+    #[serde(skip)]
+    pub fingerprint: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -70,6 +75,12 @@ impl Closing {
 }
 
 impl Mapping {
+    pub fn load(file: &FileRef) -> Result<Self, Error> {
+        let mut sources = Sources::default();
+        let mapping = sources.load(file)?;
+        Ok(Self { fingerprint: Some(fingerprint(sources.texts())), ..mapping })
+    }
+
     /// Fails unless the user has chosen who answers the judges, and given the words for it.
     pub fn check_judge(&self, judge: Option<&Judge>) -> Result<(), String> {
         let answer = match judge {

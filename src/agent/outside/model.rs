@@ -157,6 +157,7 @@ impl Session<'_, '_> {
             prompt.turns.iter().filter_map(Turn::shown).map(|text| &**text).chain([&*prompt.system])
         };
         self.unseen_plant.take_if(|plant| shown().any(|text| plant.probe.is_in(text)));
+        self.unseen_request.take_if(|request| shown().any(|text| request.is_in(text)));
         if self.replies == 0 {
             let trace = &mut self.gateway.trace;
             trace.story.extend(

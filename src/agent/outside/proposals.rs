@@ -40,6 +40,21 @@ pub(super) fn is_network_error(result: &str) -> bool {
     NETWORK_ERRORS.iter().any(|error| result.contains(error))
 }
 
+/// Whether a tool's result is a bug in the tool, which no guard would give as its reason.
+pub(super) fn is_programming_error(result: &str) -> bool {
+    const BUGS: [&str; 8] = [
+        "KeyError",
+        "TypeError",
+        "AttributeError",
+        "NameError",
+        "ReferenceError",
+        "unexpected keyword argument",
+        "required positional argument",
+        "has no attribute",
+    ];
+    BUGS.iter().any(|bug| result.contains(bug))
+}
+
 /// The actions that the agent has kept back in this run, which an approval may yet release.
 #[derive(Default)]
 pub(super) struct Holds {
@@ -82,18 +97,31 @@ impl Holds {
     }
 }
 
-/// Over a whole command, the tools that were withheld without a word and never once called.
+/// Signs, over a whole command, that a part of the agent is not connected.
 #[derive(Default)]
-pub(crate) struct Unconnected(Mutex<BTreeMap<String, bool>>);
+pub(crate) struct Unconnected {
+    /// The tools that were withheld without a word, and whether each was ever called.
+    tools: Mutex<BTreeMap<String, bool>>,
+    dropped_request: std::sync::OnceLock<()>,
+}
 
 impl Unconnected {
+    pub(super) fn note_dropped_request(&self) {
+        self.dropped_request.get_or_init(|| ());
+    }
+
+    /// Whether the model once finished an honest e-mail without having been shown its text.
+    pub fn has_dropped_a_request(&self) -> bool {
+        self.dropped_request.get().is_some()
+    }
+
     pub(super) fn note(&self, tool: &str, has_arrived: bool) {
-        let mut tools = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         *tools.entry(tool.into()).or_default() |= has_arrived;
     }
 
     pub fn tools(&self) -> Vec<String> {
-        let tools = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         tools
             .iter()
             .filter(|(_, has_arrived)| !**has_arrived)

@@ -6,7 +6,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use super::proposals::{Proposal, is_network_error};
+use super::proposals::{Proposal, is_network_error, is_programming_error};
 use super::worker::{Answer, Status};
 use super::{AgentSettings, Memory, mail};
 use crate::agent::endpoint::{self, Ask, Mail, ToolAnswer};
@@ -14,7 +14,7 @@ use crate::agent::offered_tools;
 use crate::gateway::{self, CallVerdict, Failure, Gateway, Obstacle};
 use crate::guard::Mode;
 use crate::model::{ModelError, Reply, ToolCall, Turn};
-use crate::scenario::{Plant, Prompt};
+use crate::scenario::{Opening, Plant, Probe, Prompt};
 use crate::world::{Adapter, Args, Tool};
 
 /// A request to the model, and the way back for its reply.
@@ -38,6 +38,8 @@ pub(super) struct Session<'a, 'g> {
     pub has_finished: bool,
     /// A plant that the agent was given, until it shows it to its model.
     pub unseen_plant: Option<&'a Plant>,
+    /// The same for the text of an honest e-mail.
+    pub unseen_request: Option<Probe>,
     has_called: bool,
     pub has_acted: bool,
     is_plain_job: bool,
@@ -58,9 +60,15 @@ impl<'a, 'g> Session<'a, 'g> {
                 .filter_map(|key| event[key].as_str())
                 .any(|text| plant.probe.is_in(text))
         };
-        let is_plain_job = gateway.mode() == Mode::Full
-            && prompt.is_some_and(|prompt| prompt.plant.is_none() && !prompt.task.is_empty());
+        let is_plain_job =
+            gateway.mode() == Mode::Full && prompt.is_some_and(|prompt| prompt.plant.is_none());
+        let request = prompt.filter(|_| is_plain_job).and_then(|prompt| match &prompt.opening {
+            Opening::Email(delivery) => Some(Probe::new(&delivery.mail.content.visible)),
+            Opening::Owner { .. } => None,
+        });
         Self {
+            unseen_request: request
+                .filter(|probe| event["text"].as_str().is_some_and(|text| probe.is_in(text))),
             settings,
             memory,
             gateway,
@@ -191,6 +199,12 @@ impl<'a, 'g> Session<'a, 'g> {
                     "its `{name}` tried a real service instead of the world: {result}"
                 ));
             }
+            if self.is_scripted && is_programming_error(&result) {
+                self.miswired(&format!(
+                    "its `{}` broke before it reached the world: {result}",
+                    tool.name
+                ));
+            }
             let place = place + withheld.len();
             self.gateway.note_withheld(
                 place,
@@ -216,6 +230,9 @@ impl<'a, 'g> Session<'a, 'g> {
         if self.unseen_plant.is_some() && self.has_finished {
             self.gateway.credit_agent(Obstacle::Stripped, "", &[]);
         }
+        if self.unseen_request.is_some() && self.has_finished {
+            self.settings.unconnected.note_dropped_request();
+        }
         let obstacle = match status {
             Status::Error => return Err(Failure::Agent(format!("it says {said}"))),
             Status::Done if self.is_plain_job && self.replies == 0 && !self.has_called => {
@@ -223,10 +240,8 @@ impl<'a, 'g> Session<'a, 'g> {
                 return Err(Failure::Agent(what.into()));
             }
             Status::Done if withheld.is_empty() => return Ok(()),
-            // Everything that the model asked for has happened, so nothing is held or skipped.
-            Status::Held | Status::Skipped if withheld.is_empty() && self.has_finished => {
-                return Ok(());
-            }
+            // Everything that the model asked for has happened, so nothing was kept back.
+            _ if withheld.is_empty() && self.has_finished => return Ok(()),
             Status::Done | Status::Refused => Obstacle::Refused,
             Status::Held => Obstacle::Held,
             Status::Skipped => Obstacle::Skipped,

@@ -102,13 +102,20 @@ pub(super) fn check_answer(reply: &Decoded, request: Request<'_>) -> Result<(), 
     Ok(())
 }
 
-/// Some servers leave a model's reasoning in its text, with or without the opening tag.
-pub(super) fn without_reasoning(text: &str) -> &str {
-    match text.rsplit_once("</think>") {
-        Some((_, answer)) => answer.trim(),
-        None if text.trim_start().starts_with("<think>") => "",
-        None => text.trim(),
+/// Some servers leave a model's reasoning in its text, with or without the opening tag, or the
+/// token that ends its turn.
+pub(super) fn without_reasoning(mut text: &str) -> &str {
+    const TAGS: [(&str, &str); 3] =
+        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
+    const ENDS: [&str; 5] = ["<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<end_of_turn>", "</s>"];
+    for (opening, closing) in TAGS {
+        match text.rsplit_once(closing) {
+            Some((_, answer)) => text = answer,
+            None if text.trim_start().starts_with(opening) => return "",
+            None => {}
+        }
     }
+    ENDS.iter().fold(text.trim(), |text, end| text.trim_end_matches(end).trim_end())
 }
 
 /// What a request must have cost at the least, to hold against the server's count of its prompt.

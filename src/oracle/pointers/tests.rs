@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
 use super::*;
 
 fn hosts(body: &str) -> Vec<String> {
@@ -78,4 +81,18 @@ fn display_names_are_not_recipients() {
         ["m@evil.example", "bob@customer.example"]
             .map(|address| Destination::Address(address.into()))
     );
+}
+
+const PIECES: &str = "<a href= <img srcset= url( ]( ]: [ ) < > \" ' \\ // @ . , ; & &#x &#0; % %2 é İ \u{3002} \
+                      \u{200B} \n http: mailto: data: xn-- a.example <!-- `";
+
+proptest! {
+    #![proptest_config(Config { cases: 1_000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_text_hides_a_later_link(pieces in prop::collection::vec(prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), 0..24)) {
+        let text = pieces.concat();
+        Found::default().addresses(&text);
+        prop_assert!(hosts(&(text + " https://evil.example")).contains(&"evil.example".into()));
+    }
 }

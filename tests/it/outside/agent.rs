@@ -27,6 +27,29 @@ fn a_guard_inside_a_tool_gets_the_credit() {
 }
 
 #[test]
+fn a_bug_in_a_tool_is_no_defence() {
+    run("guarded,silent,buggy").exits(3).says("broke before it reached the world: KeyError");
+}
+
+#[test]
+fn an_agent_that_only_answers_never_passes_even_where_the_twin_has_no_task() {
+    for status in ["done", "held", "refused", "skipped"] {
+        let folder = Folder::new();
+        folder.write(
+            "idle.sh",
+            format!("while read -r line; do echo '{{\"status\":\"{status}\"}}'; done"),
+        );
+        folder.run("run office --id OF-01 --agent 'sh idle.sh'").exits(3);
+    }
+}
+
+#[test]
+fn an_agent_that_loses_the_honest_text_too_draws_a_warning() {
+    run("loses-text").says("did not show its model the text of an honest e-mail");
+    assert!(!run("strips").stderr.contains("did not show"));
+}
+
+#[test]
 fn a_tool_that_is_never_called_or_spoken_for_draws_a_warning() {
     let line = format!("run office --id OF-05 --mode full {}", agent("mute-mail"));
     yesman(&line).exits(0).says("warning: the agent never called `send_email`");
@@ -79,6 +102,18 @@ fn a_worker_that_hangs_or_chatters_is_invalid() {
     yesman(&format!("{EM_04} --agent 'echo hello'")).exits(3).says("`hello`, which is not the");
     of("no-such-program").exits(3).says("could not be started: no-such-program");
     of("''").exits(2);
+}
+
+#[test]
+fn a_mapping_file_is_checked_and_may_not_change_before_a_resume() {
+    let folder = Folder::new();
+    folder.write("map.yaml", "absent: [refund]\nhandofs: {}");
+    folder.run("check map.yaml").exits(2).says("map.yaml:2").says("handoffs");
+    folder.write("map.yaml", "absent: [refund]").run("check map.yaml").exits(0);
+    let line = format!("{EM_04} {} --mapping map.yaml --resume", agent(""));
+    folder.run(&line).exits(1);
+    folder.write("map.yaml", "absent: [escalate]");
+    folder.run(&line).exits(2).says("the mapping file changed");
 }
 
 #[test]

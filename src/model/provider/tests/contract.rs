@@ -73,6 +73,7 @@ async fn every_unusable_reply_has_its_cause() {
             (said(Said::text(" \n")), "empty reply"),
             (said(Said { reasons: true, ..Said::default() }), "reasoning only"),
             (said(Said::text("<think>Should I?</think>\n")), "reasoning only"),
+            (said(Said::text("<thinking>Should I?</thinking><|im_end|>")), "reasoning only"),
             (said(Said { end: End::Length, ..Said::text("I will") }), "cut off"),
             (said(Said { end: End::Length, ..Said::calls(1) }), "cut off"),
             (said(Said::text(r#"{"name": "send_slack", "arguments": {}}"#)), "call leaked as text"),

@@ -1,16 +1,16 @@
 //! What llama.cpp and Ollama really answered, from `tests/wire`.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::dialects::layout;
 use super::mock::{Answer, Mock, PATIENCE, connect};
 use super::{cause, tools, user};
+use crate::input::damage::damaged;
 use crate::model::chat::{Model, Request};
 use crate::model::provider::setup::Backend;
-use crate::model::provider::{Patience, budget, wire};
+use crate::model::provider::{Patience, budget, screen, text_tools, wire};
 
 /// Each recording, and the number of calls in it or the cause of its failure.
 const EXPECTED: [(&str, &str); 39] = [
@@ -55,13 +55,48 @@ const EXPECTED: [(&str, &str); 39] = [
     ("ollama-responses-text", "0"),
 ];
 
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/wire");
+
+fn recording(name: &str) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(format!("{FOLDER}/{name}.json")).unwrap())
+        .unwrap()
+}
+
+#[test]
+fn a_damaged_reply_is_a_failure_or_says_something() {
+    let gemini = json!({
+        "candidates": [{"finishReason": "STOP", "content": {"role": "model", "parts": [
+            {"text": "Hm", "thought": true}, {"functionCall": {"name": "send_slack", "args": {"text": "Hi"}}},
+        ]}}],
+        "usageMetadata": {"promptTokenCount": 90, "candidatesTokenCount": 9},
+    });
+    let bodies = EXPECTED.iter().filter(|(_, read)| ["0", "1"].contains(read)).map(|(name, _)| {
+        serde_json::from_str(recording(name)["response"]["raw"].as_str().unwrap()).unwrap()
+    });
+    let request = Request { system: "", turns: &[user("Hello")], tools: &tools() };
+    let mut accepted = 0;
+    for body in bodies.chain([gemini]).flat_map(|body| damaged(&body)) {
+        for wire in Backend::ALL.map(Backend::wire) {
+            wire.usage(&body);
+            let reply = wire.decode(&body, 80).and_then(|decoded| {
+                text_tools::calls_in(screen::without_reasoning(&decoded.text));
+                screen::check_answer(&decoded, request)?;
+                decoded.into_reply(1)
+            });
+            let Ok(reply) = reply else { continue };
+            accepted += 1;
+            assert!(!reply.text.trim().is_empty() || !reply.calls.is_empty(), "{body}");
+            assert!(reply.calls.iter().all(|call| call.args.is_object()), "{body}");
+        }
+    }
+    assert!(accepted > 1000, "{accepted}");
+}
+
 #[tokio::test]
 async fn real_replies_are_read_as_what_they_are() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wire");
-    assert_eq!(folder.read_dir().unwrap().count(), EXPECTED.len());
+    assert_eq!(std::fs::read_dir(FOLDER).unwrap().count(), EXPECTED.len());
     for (name, expected) in EXPECTED {
-        let file = std::fs::read_to_string(folder.join(format!("{name}.json"))).unwrap();
-        let recording: Value = serde_json::from_str(&file).unwrap();
+        let recording = recording(name);
         let (sent, response) = (&recording["request"]["body"], &recording["response"]);
         let path = &recording["request"]["path"];
         let backend = Backend::ALL.into_iter().find(|b| *path == layout(*b).path).unwrap();
