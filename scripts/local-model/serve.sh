@@ -6,9 +6,10 @@ dir=$(cd "$1" && pwd)
 case $2 in
   llama)
     # On a CPU, flash attention slows generation once a prompt lists a dozen tools.
+    # So does a 16-bit cache, which this portable build converts in software.
     exec "$dir/env/bin/llama-server" -m "$dir/smollm2-360m-tools.gguf" -a smollm2-360m \
       --host 127.0.0.1 --port "${LLAMA_PORT:-18081}" -c 4096 -np 1 -t "${THREADS:-1}" \
-      --flash-attn off --offline --no-ui --cache-ram 0
+      --flash-attn off --cache-type-k f32 --cache-type-v f32 --offline --no-ui --cache-ram 0
     ;;
   ollama)
     HOME=$dir/home OLLAMA_HOST=127.0.0.1:${OLLAMA_PORT:-18434} OLLAMA_NO_CLOUD=1 \
