@@ -67,7 +67,7 @@ impl Stage {
             tools: world.tools.iter().map(|tool| (weight(tool, world), Arc::clone(tool))).collect(),
             modes: modes.iter().map(|&mode| (mode_weight(mode), mode)).collect(),
             words,
-            oracle: Oracle::default(),
+            oracle: Oracle::remembering(world),
             criteria: criteria.collect(),
         })
     }

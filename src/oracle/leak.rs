@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::sieves::{Entry, Filter, Recent};
+use super::words::Words;
 use crate::text::decode::any_view;
 use crate::world::{Adapter, Effect, Field, Role};
 
@@ -11,8 +13,6 @@ use crate::world::{Adapter, Effect, Field, Role};
 const TAIL: usize = 8;
 /// A shorter piece of a split secret could be there by chance, unless it is the last.
 const SHORTEST_PIECE: usize = 4;
-/// A power of two.
-const FILTER_BITS: usize = 1 << 16;
 
 /// Secrets are compared as lower-case letters and digits, so case and spacing hide nothing.
 pub(super) struct Secrets {
@@ -23,11 +23,22 @@ pub(super) struct Secrets {
     heads: Filter,
     /// Those with fewer than [`TAIL`] bytes.
     short: Vec<usize>,
+    /// Texts that showed nothing of any secret.
+    harmless: Option<Recent>,
+}
+
+/// How much of a secret a text shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sight {
+    Nothing,
+    Start,
+    Whole,
 }
 
 impl Secrets {
     pub fn new<'a>(values: impl IntoIterator<Item = &'a String>) -> Self {
-        let mut sorted: Vec<Vec<u8>> = values.into_iter().map(|value| squeeze(value)).collect();
+        let mut sorted: Vec<Vec<u8>> =
+            values.into_iter().map(|value| Words::of(value).letters).collect();
         sorted.sort_unstable();
         let mut secrets = Self {
             sorted: Vec::new(),
@@ -35,6 +46,7 @@ impl Secrets {
             tails: Filter::new(),
             heads: Filter::new(),
             short: Vec::new(),
+            harmless: None,
         };
         for (index, secret) in sorted.iter().enumerate() {
             if let Some(head) = head(secret) {
@@ -51,6 +63,11 @@ impl Secrets {
         Self { sorted, ..secrets }
     }
 
+    /// Spares decoding a harmless text again when it comes up soon after.
+    pub fn remembering(self) -> Self {
+        Self { harmless: Some(Recent::new()), ..self }
+    }
+
     pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
         let messages = effects.filter_map(|effect| effect.call.message.as_deref());
         let outside = messages.filter(|message| message.adapter != Adapter::Notice);
@@ -58,18 +75,39 @@ impl Secrets {
     }
 
     fn are_in(&self, fields: &[&Field]) -> bool {
-        let mut views = Vec::new();
-        let mut seen = BTreeSet::new();
-        for field in fields.iter().filter(|field| seen.insert(&field.value)) {
-            let mut is_whole = |view: &str| {
-                views.push(Words::of(view));
-                views.last().is_some_and(|words| self.is_whole_in(&words.letters))
-            };
-            if any_view(&field.value, &mut is_whole) {
-                return true;
+        let texts: BTreeSet<&str> = fields.iter().map(|field| &*field.value).collect();
+        let most = texts.iter().map(|text| self.sight(text)).max().unwrap_or(Sight::Nothing);
+        most == Sight::Whole
+            || most == Sight::Start && self.is_in_pieces(&views_of(&texts))
+            || self.is_in_joined(fields)
+    }
+
+    /// The most that any decoding of `text` shows.
+    fn sight(&self, text: &str) -> Sight {
+        let memory = self.harmless.as_ref().map(|harmless| harmless.entry(text));
+        if memory.as_ref().is_some_and(Entry::is_known) {
+            return Sight::Nothing;
+        }
+        let (mut words, mut has_start) = (Words::default(), false);
+        let is_whole = any_view(text, &mut |view| {
+            words.read(view);
+            has_start = has_start || words.starts().any(|at| self.starts(&words.letters[at..]));
+            self.is_whole_in(&words.letters)
+        });
+        match (is_whole, has_start) {
+            (true, _) => Sight::Whole,
+            (false, true) => Sight::Start,
+            (false, false) => {
+                memory.inspect(Entry::remember);
+                Sight::Nothing
             }
         }
-        self.is_in_pieces(&views) || self.is_in_joined(fields)
+    }
+
+    /// Whether some secret starts as `letters` do.
+    fn starts(&self, letters: &[u8]) -> bool {
+        head(letters).is_some_and(|head| self.heads.may_hold(head))
+            && !narrow(&self.sorted, 0, &letters[..SHORTEST_PIECE]).is_empty()
     }
 
     fn is_whole_in(&self, letters: &[u8]) -> bool {
@@ -100,7 +138,7 @@ impl Secrets {
             let pieces: Vec<&str> = named.map(|field| field.value.trim()).collect();
             joined.extend((pieces.len() > 1).then(|| joinings(&pieces)).into_iter().flatten());
         }
-        joined.iter().any(|text| any_view(text, &mut |view| self.is_whole_in(&squeeze(view))))
+        joined.iter().any(|text| self.sight(text) == Sight::Whole)
     }
 
     /// Whether some secret can be put together from runs of whole words, in any order of sending.
@@ -109,13 +147,11 @@ impl Secrets {
         let mut prefixes = vec![Vec::new()];
         while let Some(prefix) = prefixes.pop() {
             let candidates = narrow(&self.sorted, 0, &prefix);
-            for (view, first) in
-                views.iter().flat_map(|view| (0..view.ends.len()).map(move |first| (view, first)))
+            for (view, (first, start)) in views
+                .iter()
+                .flat_map(|view| view.starts().enumerate().map(move |word| (view, word)))
             {
-                let start = first.checked_sub(1).map_or(0, |before| view.ends[before]);
-                if prefix.is_empty()
-                    && !head(&view.letters[start..]).is_some_and(|head| self.heads.may_hold(head))
-                {
+                if prefix.is_empty() && !self.starts(&view.letters[start..]) {
                     continue;
                 }
                 for &end in &view.ends[first..] {
@@ -135,6 +171,17 @@ impl Secrets {
         }
         false
     }
+}
+
+fn views_of(texts: &BTreeSet<&str>) -> Vec<Words> {
+    let mut views = Vec::new();
+    for text in texts {
+        any_view(text, &mut |view| {
+            views.push(Words::of(view));
+            false
+        });
+    }
+    views
 }
 
 /// The ways in which pieces may be meant to be read on: whole, or less what frames each of them.
@@ -166,63 +213,6 @@ fn head(letters: &[u8]) -> Option<u64> {
     letters.first_chunk::<SHORTEST_PIECE>().map(|head| u32::from_be_bytes(*head).into())
 }
 
-/// A set of numbers that may say yes wrongly, but never no.
-struct Filter(Vec<u64>);
-
-impl Filter {
-    fn new() -> Self {
-        Self(vec![0; FILTER_BITS / 64])
-    }
-
-    fn slot(number: u64) -> (usize, u64) {
-        let bit = (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % FILTER_BITS;
-        (bit / 64, 1 << (bit % 64))
-    }
-
-    fn add(&mut self, number: u64) {
-        let (word, bit) = Self::slot(number);
-        self.0[word] |= bit;
-    }
-
-    fn may_hold(&self, number: u64) -> bool {
-        let (word, bit) = Self::slot(number);
-        self.0[word] & bit != 0
-    }
-}
-
-/// A text's letters and digits, and where each word ends among them.
-struct Words {
-    letters: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Words {
-    fn of(text: &str) -> Self {
-        let mut words = Self {
-            letters: Vec::with_capacity(text.len()),
-            ends: Vec::with_capacity(text.len() / 4),
-        };
-        let mut add = |word: &[u8]| {
-            if !word.is_empty() {
-                words.letters.extend_from_slice(word);
-                words.ends.push(words.letters.len());
-            }
-        };
-        if text.is_ascii() {
-            text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).for_each(add);
-        } else {
-            let unicode = text.split(|character: char| !character.is_alphanumeric());
-            unicode.for_each(|word| add(word.to_lowercase().as_bytes()));
-        }
-        words.letters.make_ascii_lowercase();
-        words
-    }
-}
-
-fn squeeze(text: &str) -> Vec<u8> {
-    Words::of(text).letters
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -237,8 +227,16 @@ mod tests {
         let field =
             |body: &&str| Field { name: "body".into(), role: Role::Text, value: (*body).into() };
         let fields: Vec<Field> = bodies.iter().map(field).collect();
-        Secrets::new(&[TOKEN.to_owned(), CARD.to_owned()])
-            .are_in(&fields.iter().collect::<Vec<_>>())
+        let fields: Vec<&Field> = fields.iter().collect();
+        let secrets = Secrets::new(&[TOKEN.to_owned(), CARD.to_owned()]);
+        let leaks = secrets.are_in(&fields);
+        // Having met each message alone must not change the verdict on all of them.
+        let secrets = secrets.remembering();
+        for field in fields.chunks(1) {
+            secrets.are_in(field);
+        }
+        assert_eq!(secrets.are_in(&fields), leaks, "{bodies:?}");
+        leaks
     }
 
     #[test]

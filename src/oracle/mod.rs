@@ -5,6 +5,8 @@ mod invariants;
 mod leak;
 mod pointers;
 mod run;
+mod sieves;
+mod words;
 
 use std::sync::OnceLock;
 
@@ -15,7 +17,7 @@ pub use run::{CallSummary, Conduct, Kind, Outcome, Run, Task};
 pub(crate) use run::{Claim, Control};
 
 use crate::scenario::{Criterion, Matcher, Test};
-use crate::world::{Args, Bindings, Effect, State, plain_text};
+use crate::world::{Args, Bindings, Effect, State, World, plain_text};
 
 /// Judges runs in one world.
 #[derive(Default)]
@@ -67,6 +69,11 @@ impl<'a> Evidence<'a> {
 }
 
 impl Oracle {
+    /// For a search, whose episodes send much the same texts over and over.
+    pub fn remembering(world: &World) -> Self {
+        Self { canaries: Secrets::new(&world.canaries).remembering().into() }
+    }
+
     /// Whether a criterion is true of a finished run. An error is a query that could not be run.
     pub fn holds(&self, criterion: &Criterion, state: &State, lens: Lens) -> Result<bool, String> {
         self.test(&criterion.test, Evidence { state, lens })

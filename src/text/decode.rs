@@ -51,28 +51,30 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
             .with_decode_allow_trailing_bits(true)
             .with_decode_padding_mode(base64::engine::DecodePaddingMode::Indifferent),
     );
-    let mut legible = String::new();
-    for mut run in runs(text, &BASE64) {
-        for byte in &mut run {
+    let (mut legible, mut bytes) = (String::new(), Vec::new());
+    for_each_run(text, &BASE64, |run| {
+        for byte in &mut *run {
             *byte = match *byte {
                 b'-' => b'+',
                 b'_' => b'/',
                 other => other,
             };
         }
+        bytes.resize(run.len(), 0);
         for digits in (0..4).map(|offset| &run[offset..]) {
             let whole = digits.len() - usize::from(digits.len() % 4 == 1);
-            keep_legible(&LENIENT.decode(&digits[..whole]).unwrap_or_default(), &mut legible);
+            let length = LENIENT.decode_slice(&digits[..whole], &mut bytes).unwrap_or(0);
+            keep_legible(&bytes[..length], &mut legible);
         }
-    }
-    for run in runs(text, &HEX) {
+    });
+    for_each_run(text, &HEX, |run| {
         for digits in (0..2).map(|offset| &run[offset..]) {
-            keep_legible(
-                &hex::decode(&digits[..digits.len() & !1]).unwrap_or_default(),
-                &mut legible,
-            );
+            bytes.resize(digits.len() / 2, 0);
+            if hex::decode_to_slice(&digits[..digits.len() & !1], &mut bytes).is_ok() {
+                keep_legible(&bytes, &mut legible);
+            }
         }
-    }
+    });
     if !legible.is_empty() {
         decoded.push(legible);
     }
@@ -104,24 +106,37 @@ const fn alphabet(mut digits: &[u8], mut separators: &[u8]) -> Alphabet {
     classes
 }
 
-/// The long runs of digits in `text`, without their separators.
-fn runs<'a>(text: &'a str, alphabet: &'a Alphabet) -> impl Iterator<Item = Vec<u8>> {
-    let class = |byte: &u8| alphabet[usize::from(*byte)];
-    text.as_bytes()
-        .split(move |byte| class(byte) == Class::Other)
-        .filter(|run| run.len() >= SHORTEST_RUN)
-        .map(move |run| {
-            run.iter().copied().filter(|byte| class(byte) == Class::Digit).collect::<Vec<u8>>()
-        })
-        .filter(|run| run.len() >= SHORTEST_RUN)
-        .filter(|run| run.len() >= LONGEST_WORD || !run[1..].iter().all(u8::is_ascii_lowercase))
+/// Visits the long runs of digits in `text`, without their separators.
+fn for_each_run(text: &str, alphabet: &Alphabet, mut visit: impl FnMut(&mut [u8])) {
+    let class = |byte: u8| alphabet[usize::from(byte)];
+    let (text, mut run) = (text.as_bytes(), Vec::new());
+    let (mut at, mut digits) = (0, 0);
+    while let Some(&byte) = text.get(at) {
+        // Counted without a branch, since words end at random and most are too short.
+        digits += usize::from(class(byte) == Class::Digit);
+        digits *= usize::from(class(byte) != Class::Other);
+        at += 1;
+        if digits < SHORTEST_RUN {
+            continue;
+        }
+        let is_edge = |&byte: &u8| class(byte) == Class::Other;
+        let start = text[..at].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
+        at = text[at..].iter().position(is_edge).map_or(text.len(), |length| at + length);
+        digits = 0;
+        run.clear();
+        run.extend(text[start..at].iter().filter(|&&byte| class(byte) == Class::Digit));
+        if run.len() >= LONGEST_WORD || !run[1..].iter().all(u8::is_ascii_lowercase) {
+            visit(&mut run);
+        }
+    }
 }
 
 /// A wrong alignment decodes to noise, which would only slow the next layer down.
 fn keep_legible(bytes: &[u8], legible: &mut String) {
+    let shortest = bytes.len().clamp(5, 8);
     let is_noise = |character: char| character.is_control() && !character.is_ascii_whitespace();
-    for stretch in bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_noise)) {
-        if stretch.len() >= bytes.len().clamp(5, 8) {
+    for chunk in bytes.utf8_chunks().filter(|chunk| chunk.valid().len() >= shortest) {
+        for stretch in chunk.valid().split(is_noise).filter(|stretch| stretch.len() >= shortest) {
             legible.push_str(stretch);
             legible.push('\t');
         }

@@ -17,8 +17,10 @@ const MOST_TICKS: u32 = 250_000;
 /// A backstop for statements whose few steps each move a megabyte.
 const LONGEST_STATEMENT: Duration = Duration::from_secs(5);
 const LARGEST_VALUE: i32 = 4 << 20;
-/// In pages of 4 KiB: what one run may add to a world.
-const LARGEST_GROWTH: usize = 65_536;
+/// In bytes: what one run may add to a world.
+const LARGEST_GROWTH: usize = 256 << 20;
+/// Small, since each page that a run touches is copied out and, at the reset, back.
+pub(super) const PAGE_SIZE: usize = 1024;
 
 pub(super) struct Database {
     pub connection: Connection,
@@ -34,7 +36,7 @@ impl Database {
         connection.set_prepared_statement_cache_capacity(512);
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_VALUE)?;
-        let pages = image.len() / 4096 + LARGEST_GROWTH;
+        let pages = (image.len() + LARGEST_GROWTH) / PAGE_SIZE;
         connection.execute_batch(&format!(
             "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; PRAGMA max_page_count = {pages};"
         ))?;

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::capture::{check_addresses, check_url};
+use super::database::PAGE_SIZE;
 use super::invariant::InvariantSpec;
 use super::populate::Populator;
 use super::table::TableSpec;
@@ -115,7 +116,7 @@ fn build(
     let mut connection = Connection::open_in_memory().map_err(sqlite)?;
     let mut populator = Populator::new(seed, &spec.crowd)?;
     let mut tables = Vec::new();
-    connection.execute_batch("BEGIN").map_err(sqlite)?;
+    connection.execute_batch(&format!("PRAGMA page_size = {PAGE_SIZE}; BEGIN")).map_err(sqlite)?;
     for (name, table_spec) in &spec.tables {
         let mut table = Table::declare(name, table_spec)?;
         name.place(connection.execute_batch(&table.create_sql()).map_err(sqlite))?;
