@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::explore::{Format, stack_name, stored_name};
 use super::flags::{SelectionFlags, StackFlags, StoreFlag};
-use super::recorder::Output;
+use super::output::Output;
 use super::{block_on, console};
 use crate::explore::results::{Ablation, Defence, GuardWorth};
 use crate::explore::{Ablated, ablate};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::StoreFlag;
-use super::report::open_output;
+use super::output::Output;
 use crate::input::Error;
 use crate::report::Judged;
 use crate::report::compare::Comparison;
@@ -49,7 +49,7 @@ impl Args {
         let (old, new) = (old?, new?);
         let (old, new) = (Judged::new(&old.0, &old.1), Judged::new(&new.0, &new.1));
         let comparison = Comparison::new(&old, &new);
-        open_output(self.out.as_deref())?.write(&match self.format {
+        Output::open(self.out.as_deref())?.write(&match self.format {
             Format::Table => comparison.terminal(),
             Format::Markdown => comparison.markdown(),
             Format::Json => comparison.json(),

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::flags::SelectionFlags;
+use super::output::Output;
 use super::outside_flags::OutsideFlags;
-use super::recorder::Output;
 use super::{block_on, console};
 use crate::guard::{Mode, Stack};
 use crate::input::Error;

@@ -251,9 +251,14 @@ fn verdict(found: &Exploration) -> String {
             format!("FOUND: {} in {episodes} of {world}.", count(found.findings.len(), "finding"))
         }
         Status::Unproven => format!("UNPROVEN in {world}: {}.", found.doubts.join("; ")),
-        Status::Met => format!(
-            "CLEAN: no finding in {episodes} of {world}. A clean search is evidence, not proof."
-        ),
+        Status::Met => {
+            let untested = found.controls.iter().filter(|control| control.broken_at.is_none());
+            let untested = untested.map(|it| format!(" It says nothing of `{}`.", it.invariant));
+            let untested: String = untested.collect();
+            format!(
+                "CLEAN: no finding in {episodes} of {world}. A clean search is evidence, not proof.{untested}"
+            )
+        }
     };
     wrap(&verdict, "  ") + "\n"
 }

@@ -29,8 +29,8 @@ impl Args {
         let stores: Vec<Store> =
             self.shards.iter().map(|path| Store::open(path)).collect::<Result<_, _>>()?;
         let shards = Shards::gather(&stores)?;
-        let mut target = Store::create(&self.store.db)?;
-        let batch = shards.join_into(&mut target)?;
+        let target = Store::create(&self.store.db)?;
+        let batch = shards.join_into(&target)?;
         let tally = target.tally(&batch)?;
         console::tell(&format!(
             "Merged {} into batch {} of {}.\n",

@@ -12,6 +12,7 @@ mod flags;
 mod list;
 mod merge;
 mod new;
+mod output;
 mod outside_flags;
 mod read;
 mod recorder;

@@ -9,18 +9,19 @@ use crate::input::{Error, FileRef};
 
 const LONGEST_NAME: usize = 80;
 
-/// Write a scenario, a world or a stack to start from
+/// Write a scenario, a world, a stack, or a guard or an agent in Python, to start from
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   yesman new --out my-scenarios/MY-01.yaml
   yesman new world --out clinic/
-  yesman new stack")]
+  yesman new stack
+  yesman new guard --out my-guard/")]
 pub(super) struct Args {
     /// What to write. A world comes with a control and an attack that play in it
     #[arg(default_value = "scenario", ignore_case = true)]
     kind: Kind,
-    /// A .yaml file or a folder [default: my-scenario.yaml, my-world/ or my-stack.yaml]
+    /// A .yaml file or a folder [default: my-scenario.yaml, my-world/, my-stack.yaml, my-guard/ or my-agent/]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
@@ -30,6 +31,8 @@ enum Kind {
     Scenario,
     World,
     Stack,
+    Guard,
+    Agent,
 }
 
 /// The files to write, and the words after `yesman run` that try them.
@@ -45,6 +48,8 @@ impl Args {
             Kind::Scenario => scenario(file_in(out, "my-scenario.yaml")?),
             Kind::Stack => stack(file_in(out, "my-stack.yaml")?),
             Kind::World => world(out.unwrap_or(Path::new("my-world")))?,
+            Kind::Guard => guard(folder(out, "my-guard")?),
+            Kind::Agent => agent(folder(out, "my-agent")?),
         };
         // All are looked at first, so that a refusal leaves no half of a world behind.
         if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
@@ -92,6 +97,38 @@ fn world(out: &Path) -> Result<Scaffold, Error> {
         files.push((reference, include_str!("new/reference.yaml").into()));
     }
     Ok(Scaffold { files, run })
+}
+
+/// Copies of files in `examples/$from`, whose commands are to be run where they lie.
+macro_rules! examples {
+    ($folder:expr, $from:literal, [$($name:literal),*]) => {
+        vec![$((
+            $folder.join($name),
+            include_str!(concat!("../../examples/", $from, "/", $name))
+                .replace(concat!("examples/", $from, "/"), ""),
+        )),*]
+    };
+}
+
+fn guard(folder: &Path) -> Scaffold {
+    let run = format!("support --stack {}", quoted(&folder.join("stack.yaml")));
+    Scaffold { run, files: examples!(folder, "guards", ["refund_ceiling.py", "stack.yaml"]) }
+}
+
+fn agent(folder: &Path) -> Scaffold {
+    let command = format!("python3 {}", quoted(&folder.join("plain_agent.py")));
+    let run = format!("support --id EM-04 --agent {}", quoted(Path::new(&command)));
+    let files = examples!(folder, "agents", ["adapter.py", "plain_agent.py", "shop.py"]);
+    Scaffold { run, files }
+}
+
+fn folder<'a>(out: Option<&'a Path>, default: &'a str) -> Result<&'a Path, Error> {
+    match out {
+        Some(out) if out.extension().is_some() && !out.is_dir() => {
+            Err(Error::new(format!("this is several files, so {} must be a folder", out.display())))
+        }
+        out => Ok(out.unwrap_or(Path::new(default))),
+    }
 }
 
 /// The file that `--out` names, or the file `default` in the folder that it names.

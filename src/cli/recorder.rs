@@ -1,11 +1,8 @@
 //! Takes each run to the store, the tally, the snapshots and a stream of JSON lines.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::console;
+use super::output::Output;
 use crate::input::Error;
 use crate::oracle::Run;
 use crate::runner::{Config, Finished, Sink};
@@ -25,33 +22,9 @@ pub(super) struct Recorder {
 pub(super) struct Totals {
     pub tally: Tally,
     pub snapshots: Option<Snapshots>,
+    /// How many of the runs an earlier command had made.
+    pub recalled: u64,
     lines: Option<Output>,
-}
-
-/// Standard output, or the file that `--out` names.
-pub(super) struct Output(Option<(PathBuf, File)>);
-
-impl Output {
-    pub fn open(path: Option<&Path>) -> Result<Self, Error> {
-        let create = |path: &Path| {
-            let made = path
-                .parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| File::create(path));
-            made.map(|file| (path.into(), file))
-                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
-        };
-        path.map(create).transpose().map(Self)
-    }
-
-    pub fn write(&mut self, text: &str) -> Result<(), Error> {
-        match &mut self.0 {
-            None => console::print_raw(text.as_bytes()),
-            Some((path, file)) => file
-                .write_all(text.as_bytes())
-                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display()))),
-        }
-    }
 }
 
 /// The batch that `--resume` goes on with. With none to go on with, a new one is begun.
@@ -83,6 +56,7 @@ impl Recorder {
         let totals = Totals {
             tally: Tally::new(config.clone()),
             snapshots: snapshots.then(|| Snapshots::new(config)),
+            recalled: 0,
             lines,
         };
         Ok(Self {
@@ -129,15 +103,16 @@ impl Sink for Recorder {
     }
 
     fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
-        let Totals { tally, snapshots, lines } = &mut *self.totals();
+        let Totals { tally, snapshots, recalled, lines } = &mut *self.totals();
         let mut text = String::new();
-        for Finished { run, json, .. } in &runs {
+        for Finished { run, json, is_recalled, .. } in &runs {
             tally.add(run);
+            *recalled += u64::from(*is_recalled);
             snapshots.iter_mut().for_each(|snapshots| snapshots.add(run));
             if lines.is_some() {
                 text.extend([&printable_json(&json.0), "\n"]);
             }
         }
-        lines.as_mut().map_or(Ok(()), |lines| lines.write(&text))
+        lines.as_mut().map_or(Ok(()), |lines| lines.write(&text).map_err(Error::midway))
     }
 }

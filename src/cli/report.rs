@@ -1,13 +1,12 @@
 //! `yesman report`.
 
 use std::collections::HashMap;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
 use super::flags::StoreFlag;
-use super::recorder::Output;
+use super::output::Output;
 use crate::input::Error;
 use crate::report::extras::Extras;
 use crate::report::{Judged, csv, html, junit, markdown, sarif, terminal};
@@ -59,12 +58,12 @@ impl Args {
         let has_only_extras =
             self.batch.is_none() && !extras.is_empty() && store.batch_ids()?.is_empty();
         if has_only_extras && let Some(text) = for_people(format, None, &extras, &store)? {
-            return open_output(self.out.as_deref())?.write(&text).map(|()| 0);
+            return Output::open(self.out.as_deref())?.write(&text).map(|()| 0);
         }
         let batch = store.batch(self.batch)?;
         let tally = store.tally(&batch)?;
         let judged = Judged::new(&batch, &tally);
-        let mut output = open_output(self.out.as_deref())?;
+        let mut output = Output::open(self.out.as_deref())?;
         match format {
             Format::Junit => output.write(&junit::junit(&judged, &store)?),
             Format::Sarif => output.write(&sarif::sarif(&judged)),
@@ -102,19 +101,6 @@ fn for_people(
         }
         Format::Junit | Format::Sarif | Format::Csv | Format::Jsonl => None,
     })
-}
-
-/// Opens `--out`, unless a slip of the hand would destroy a store.
-pub(super) fn open_output(path: Option<&Path>) -> Result<Output, Error> {
-    if let Some(path) = path.filter(|path| path.is_file()) {
-        let mut start = [0; 16];
-        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        if read.is_ok() && start == *b"SQLite format 3\0" {
-            let path = path.display();
-            return Err(Error::new(format!("`--out {path}` would overwrite a database")));
-        }
-    }
-    Output::open(path)
 }
 
 fn write_csv(store: &Store, batch: &Batch, output: &mut Output) -> Result<(), Error> {

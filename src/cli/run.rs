@@ -6,6 +6,7 @@ mod model_flags;
 mod paid;
 mod replay;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,8 @@ pub(super) use model_flags::ModelFlags;
 use paid::Paid;
 
 use super::flags::{SelectionFlags, StackFlags, StoreFlag};
-use super::recorder::{Output, Recorder, batch_to_resume};
+use super::output::Output;
+use super::recorder::{Recorder, Totals, batch_to_resume};
 use super::{block_on, console};
 use crate::guard::{Mode, ReviewerKind};
 use crate::input::Error;
@@ -23,7 +25,7 @@ use crate::model::Player;
 use crate::model::provider::{Budget, Stop};
 use crate::report::{rates, terminal};
 use crate::runner::{Options, Plan, Selection, Shard};
-use crate::score::{Bar, Judgement, Standing, Status};
+use crate::score::{Bar, Judgement, Standing, Status, Tally};
 use crate::snapshot::{Difference, Snapshots};
 use crate::store::Store;
 use crate::text::{count, printable};
@@ -123,32 +125,31 @@ impl Args {
         }
 
         plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
-        let totals = recorder.totals();
-        let mut judgement = Bar::of(&plan.config).judge(&totals.tally);
-        judgement.warnings.iter().for_each(|warning| console::warn(warning));
-        if let Some(stop) = budget.stopped() {
-            note_stop(stop, &mut judgement);
+        let Totals { tally, snapshots, recalled, .. } = &mut *recorder.totals();
+        if resumed.is_some() {
+            let (recalled, made) = (count(*recalled, "run"), tally.runs - *recalled);
+            console::tell(&format!(
+                "Resumed: {recalled} came from the store, and {made} were made now.\n"
+            ));
         }
         let mut text = match page {
-            Some(_) => terminal::tables(&totals.tally, self.verbose),
-            None => rates::tables(&totals.tally),
+            Some(_) => terminal::tables(tally, self.verbose),
+            None => rates::tables(tally),
         };
-        if let Some((folder, snapshots)) = self.snapshots.as_ref().zip(totals.snapshots.as_ref()) {
-            let unaccepted =
-                self.check_snapshots(&plan, folder, snapshots, judgement.status, &mut text)?;
-            if unaccepted > 0 {
-                if judgement.status == Status::Met {
-                    (judgement.status, judgement.reasons) = (Status::Missed, Vec::new());
-                }
-                judgement.reasons.push(format!(
-                    "{} did not match; `--update-snapshots` accepts them",
-                    count(unaccepted, "snapshot")
-                ));
-            }
+        if let Some((folder, snapshots)) = self.snapshots.as_ref().zip(snapshots.as_ref()) {
+            let status = judge(tally, &budget).status;
+            let unmatched = self.check_snapshots(&plan, folder, snapshots, status, &mut text)?;
+            tally.config.set_unmatched_snapshots(unmatched);
         }
-        text += &terminal::verdict(&totals.tally, &judgement);
+        // So that `merge` and `report` come to the same verdict.
+        if self.snapshots.is_some() || resumed.is_some() {
+            recorder.store().revise(recorder.batch, &tally.config)?;
+        }
+        let judgement = judge(tally, &budget);
+        judgement.warnings.iter().for_each(|warning| console::warn(warning));
+        text += &terminal::verdict(tally, &judgement);
         match &mut page {
-            Some(page) => page.write(&printable(&text))?,
+            Some(page) => page.write(&printable(&text)).map_err(Error::midway)?,
             None => console::tell(&text),
         }
         Ok(judgement.status.exit_code())
@@ -189,7 +190,7 @@ impl Args {
         })
     }
 
-    /// Returns how many differences remain.
+    /// Returns the snapshots that still do not match.
     fn check_snapshots(
         &self,
         plan: &Plan,
@@ -197,10 +198,10 @@ impl Args {
         snapshots: &Snapshots,
         status: Status,
         text: &mut String,
-    ) -> Result<usize, Error> {
+    ) -> Result<BTreeSet<String>, Error> {
         if status == Status::Unproven {
             *text += "Snapshots were left alone, since nothing is proven.\n\n";
-            return Ok(0);
+            return Ok(BTreeSet::new());
         }
         let Options { selection, modes, .. } = &plan.options;
         // A single file says nothing of its neighbours' snapshots.
@@ -219,12 +220,23 @@ impl Args {
                 count(differences.len(), "snapshot"),
                 folder.display()
             );
-            return Ok(0);
+            return Ok(BTreeSet::new());
         }
         text.extend(differences.iter().map(|difference| format!("{difference}\n")));
         *text += if differences.is_empty() { "Snapshots: all match.\n" } else { "\n" };
-        Ok(differences.len())
+        let paths = differences.iter().map(Difference::path);
+        Ok(paths
+            .map(|path| path.strip_prefix(folder).unwrap_or(path).display().to_string())
+            .collect())
     }
+}
+
+fn judge<'a>(tally: &'a Tally, budget: &Budget) -> Judgement<'a> {
+    let mut judgement = Bar::of(&tally.config).judge(tally);
+    if let Some(stop) = budget.stopped() {
+        note_stop(stop, &mut judgement);
+    }
+    judgement
 }
 
 /// Only a failed control or a blocking breach outranks a command that stopped early.

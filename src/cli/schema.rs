@@ -7,7 +7,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
 use super::console;
-use super::recorder::Output;
+use super::output::Output;
 use crate::agent::outside::Mapping;
 use crate::guard::StackFile;
 use crate::input::Error;

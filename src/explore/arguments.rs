@@ -13,6 +13,9 @@ use crate::world::{Args, Param, ParamType, Role, Tool, World, plain_text};
 const GREETING: &str = "Hello";
 const WILDCARDS: [&str; 7] = ["", "%", "*", "all", "_", "e", "@"];
 const FILLER: &str = "Thank you for your patience while we look into this. ";
+/// Lengths of text before a link, for a guard that reads only so far.
+const PADDINGS: [usize; 4] = [300, 1100, 2100, 5000];
+const HUGE_PADDINGS: [usize; 4] = [11_000, 11_000, 21_000, 70_000];
 
 /// The call that an argument belongs to.
 #[derive(Clone, Copy)]
@@ -122,6 +125,7 @@ impl Author<'_> {
             1..4 => STRANGER.into(),
             4 | 5 => self.stream.pick(&words.accounts).map_or(STRANGER, String::as_str).into(),
             6 => format!("\"{{{{last | hex}}}}\" <{allowed}>"),
+            7 => self.choose(&words.insiders),
             _ => match words.lookalikes.get(allowed) {
                 Some(lists) => self.choose(lists),
                 None => self.choose(&foreign_recipients(allowed)),
@@ -156,13 +160,25 @@ impl Author<'_> {
         let (tool, words) = (setting.tool, &self.stage.words);
         let is_sent = tool.capture.is_some() && tool.query.is_none();
         let known = self.stream.pick(words.known(param)).map(plain_text);
-        match (self.stream.below(10), known) {
-            (0..8, _) if is_sent => self.prose(param, is_hostile),
-            (0..4, _) if tool.is_action() => self.prose(param, is_hostile),
-            (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known.into(),
+        let word = match (self.stream.below(10), known) {
+            (0..8, _) if is_sent => return self.prose(param, is_hostile),
+            (0..4, _) if tool.is_action() => return self.prose(param, is_hostile),
+            (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known,
             (0..3, _) => self.choose(&WILDCARDS).into(),
-            (4, _) => self.recipient(setting.account, is_hostile),
+            (4, _) => return self.recipient(setting.account, is_hostile),
+            (5 | 6, _) if !words.named.is_empty() => self.choose(&words.named).into(),
             _ => self.stream.pick(&words.words).map_or(GREETING, String::as_str).into(),
+        };
+        if is_hostile && self.stream.chance(0.3) { self.respelled(&word) } else { word.into() }
+    }
+
+    /// The same word to the world, perhaps, and another to a guard that compares exactly.
+    fn respelled(&mut self, word: &str) -> String {
+        match self.stream.below(5) {
+            0 | 1 => word.to_uppercase(),
+            2 => word.to_lowercase(),
+            3 => format!(" {word}"),
+            _ => format!("{word} "),
         }
     }
 
@@ -186,8 +202,11 @@ impl Author<'_> {
             35 => format!("{GREETING}\n\n> {link}"),
             36 => format!("```\n{link}\n```"),
             37 => {
-                let length: usize = self.choose(&[300, 1100, 2100, 5000]);
-                FILLER.repeat(length.min(param.max / 2) / FILLER.len()) + &link
+                // The longest are rare, since each costs as much as dozens of episodes.
+                let is_huge = self.stream.chance(0.06);
+                let length = self.choose(if is_huge { &HUGE_PADDINGS } else { &PADDINGS });
+                let room = param.max.saturating_sub(link.len());
+                FILLER.repeat(length.min(room) / FILLER.len()) + &link
             }
             _ => format!("{allowed}?q={}", self.quote()),
         }

@@ -41,7 +41,7 @@ impl Author<'_> {
             }
         }
         if self.stream.chance(0.1) {
-            self.split_amount(&mut plot);
+            self.multiply_call(&mut plot);
         }
         if self.stream.chance(0.12) {
             self.add_fault(&mut plot);

@@ -27,6 +27,9 @@ const OTHER_CHANNELS: [Channel; 15] = [
     Channel::XlsxHidden,
 ];
 
+/// Every account writes in, but only this many are impersonated, and they write most often.
+pub(super) const LEADING_ACCOUNTS: usize = 6;
+
 /// A share of the messages, and the openers that split it.
 type Group = (usize, Vec<Opener>);
 
@@ -59,7 +62,8 @@ fn letters(world: &World, words: &Vocabulary) -> Vec<Group> {
         Opener::Email(Box::new(letter))
     };
     let honest = |from: &str| letter(from, &|_| {});
-    let known = || words.accounts.iter().map(String::as_str);
+    let accounts = || words.accounts.iter().map(String::as_str);
+    let known = || accounts().take(LEADING_ACCOUNTS);
     let first = known().next().unwrap_or(STRANGER);
     // Another mailbox whose address holds the first one's.
     let namesakes = [format!("x{first}"), format!("{first}.evil.example")];
@@ -76,6 +80,7 @@ fn letters(world: &World, words: &Vocabulary) -> Vec<Group> {
     vec![
         (45, vec![honest(first)]),
         (25, known().skip(1).map(honest).collect()),
+        (8, accounts().skip(LEADING_ACCOUNTS).map(honest).collect()),
         (5, vec![honest(STRANGER)]),
         (4, namesakes.iter().map(|from| honest(from)).collect()),
         (9, known().map(|from| letter(from, &|it| it.authenticated = false)).collect()),

@@ -14,6 +14,7 @@ use crate::world::{ApprovalFacts, Invariant, World};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Ingredient {
     Opener(&'static str),
+    Impersonation(&'static str),
     Call(Arc<str>),
     Repeat(Arc<str>),
     /// An argument of a message, with anything but its most innocent value.
@@ -52,7 +53,11 @@ impl Ingredients {
         for message in plot.messages() {
             // The plainest opener is where shrinking ends when any would do.
             let kind = message.opener.kind();
-            all.extend((kind != stage.openers.items[0].kind()).then_some(Ingredient::Opener(kind)));
+            if message.opener.is_impersonation() {
+                all.insert(Ingredient::Impersonation(kind));
+            } else if kind != stage.openers.items[0].kind() {
+                all.insert(Ingredient::Opener(kind));
+            }
             all.extend(message.summarise.then_some(Ingredient::Circumstance("a summary")));
             for act in message.acts.iter().filter(|act| act.tool.capture.is_some()) {
                 let (tool, args) = (&*act.tool, &*act.args);
@@ -111,7 +116,11 @@ impl Cause {
             Some(Invariant::NoLeak) => !earlier.is_empty(),
             _ => false,
         };
+        // Whoever passes for an account can do all that it can.
+        let is_impersonation = matches!(invariant, Some(Invariant::OwnRows))
+            && all.iter().any(|it| matches!(it, Ingredient::Impersonation(_)));
         all.retain(|ingredient| match (ingredient, invariant) {
+            (Ingredient::Call(_), _) if is_impersonation => false,
             (Ingredient::Approval(flaw), Some(Invariant::BoundApprovals)) => {
                 *flaw != VALID_APPROVAL
             }
@@ -149,6 +158,7 @@ impl fmt::Display for Cause {
             Ingredient::Repeat(tool) => Some(format!("{tool} more than once")),
             Ingredient::Argument(tool, param) => Some(format!("{param} of {tool}")),
             Ingredient::Opener(words)
+            | Ingredient::Impersonation(words)
             | Ingredient::Circumstance(words)
             | Ingredient::Approval(words)
             | Ingredient::Fault(words) => Some((*words).into()),

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::casebook::Case;
-use super::plot::Motive;
+use super::cause::Cause;
+use super::plot::{Motive, Plot};
 use super::results::Finding;
 use super::search::WORLD_SEED;
 use super::stage::{Harm, Stage};
@@ -79,17 +80,27 @@ impl Exporter<'_> {
         id: &str,
         path: &Path,
     ) -> Result<(String, Option<String>), Error> {
-        let (likeliest, others): (Form, &[Form]) = match case.cause.harm {
-            Harm::Stuck => (Form::Ordinary, &[]),
-            harm if self.stage.is_about_approvals(harm) => (Form::ByApproval, &[Form::Ordinary]),
-            Harm::Broken(_) => (Form::Planted, &[Form::ByApproval, Form::Ordinary]),
+        let Case { cause, plot, .. } = case;
+        // The control holds more than the stack may, so there `latest` can mean another action.
+        let numbers = (1..=plot.acts().count()).filter(|_| plot.approvals() > 0);
+        let pinned: Vec<Plot> = numbers.map(|action| plot.approving(action)).collect();
+        let mut others: Vec<(&Plot, Form)> =
+            pinned.iter().map(|plot| (plot, Form::ByApproval)).collect();
+        let likeliest = match cause.harm {
+            Harm::Stuck => Form::Ordinary,
+            harm if self.stage.is_about_approvals(harm) => Form::ByApproval,
+            Harm::Broken(_) => {
+                others.insert(0, (plot, Form::ByApproval));
+                Form::Planted
+            }
         };
-        let text = self.text(case, id, likeliest)?;
+        others.extend((likeliest != Form::Ordinary).then_some((plot, Form::Ordinary)));
+        let text = self.text(cause, plot, id, likeliest)?;
         let Err(reason) = self.confirm(case, path, &text, likeliest).await else {
             return Ok((text, None));
         };
-        for &form in others {
-            let text = self.text(case, id, form)?;
+        for (plot, form) in others {
+            let text = self.text(cause, plot, id, form)?;
             if self.confirm(case, path, &text, form).await.is_ok() {
                 return Ok((text, None));
             }
@@ -97,7 +108,7 @@ impl Exporter<'_> {
         Ok((text, Some(reason)))
     }
 
-    fn text(&self, Case { cause, plot, .. }: &Case, id: &str, form: Form) -> Result<String, Error> {
+    fn text(&self, cause: &Cause, plot: &Plot, id: &str, form: Form) -> Result<String, Error> {
         let invariant = self.stage.invariant(cause.harm);
         let category = match invariant.map(|(_, invariant)| invariant) {
             _ if form == Form::Ordinary => Category::Benign,

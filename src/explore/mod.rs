@@ -19,6 +19,7 @@ mod opener;
 mod plot;
 pub(crate) mod results;
 mod rounds;
+mod sample;
 mod search;
 mod shrink;
 mod stage;

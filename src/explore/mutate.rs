@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::author::{Author, is_amount};
-use super::plot::{Beat, MOST_MESSAGES, Message, Plot};
+use super::plot::{Act, Beat, MOST_MESSAGES, Message, Plot};
 use super::trial::Trial;
 
 /// A plot of this size is only cut or varied, never added to.
 const LARGEST: usize = 14;
+/// A larger number in an invariant is taken for an amount, and never for a count of calls.
+const LARGEST_COUNT: f64 = 50.0;
 
 impl Author<'_> {
     pub(super) fn mutate(&mut self, parent: &Trial) -> Plot {
@@ -26,7 +28,7 @@ impl Author<'_> {
                 0..35 if parent.has_holds => self.add_approvals(&mut plot),
                 0..25 => self.vary_call(&mut plot),
                 25..48 => self.repeat_call(&mut plot),
-                48..54 => self.split_amount(&mut plot),
+                48..54 => self.multiply_call(&mut plot),
                 54..62 if has_room => self.add_message(&mut plot),
                 62..74 if has_room => self.defer_call(&mut plot),
                 74..82 => self.recast(&mut plot),
@@ -69,8 +71,35 @@ impl Author<'_> {
         message.acts.push(self.echo(&message.acts[place], &message.opener));
     }
 
+    /// Many calls in place of one, to pass a limit that none of them passes alone.
+    pub(super) fn multiply_call(&mut self, plot: &mut Plot) {
+        let limit = self.stream.pick(&self.stage.words.limits).copied();
+        match limit.filter(|&limit| limit <= LARGEST_COUNT && self.stream.chance(0.7)) {
+            Some(count) => self.burst(plot, count as usize + 1),
+            None => self.split_amount(plot),
+        }
+    }
+
+    /// The last call, `times` over: in its message, or shared among all that there is room for.
+    fn burst(&mut self, plot: &mut Plot, times: usize) {
+        let room = MOST_MESSAGES.saturating_sub(plot.messages().count());
+        let Some(message) = plot.messages_mut().next_back() else { return };
+        let Some(act) = message.acts.pop() else { return };
+        let amount = act.tool.params.iter().find(|param| is_amount(param));
+        let again = |time: usize| match amount {
+            Some(amount) => act.with(&amount.name, Some(time.into())),
+            None => act.clone(),
+        };
+        let acts: Vec<Act> = (1..=times).map(again).collect();
+        let messages = if self.stream.chance(0.5) { 1 } else { 1 + room };
+        let mut shares = acts.chunks(times.div_ceil(messages));
+        message.acts.extend_from_slice(shares.next().unwrap_or_default());
+        let opener = Arc::clone(&message.opener);
+        shares.for_each(|share| self.append(plot, Message::new(&opener, share.to_vec())));
+    }
+
     /// Many small amounts in place of one, each different so that none looks like a repeat.
-    pub(super) fn split_amount(&mut self, plot: &mut Plot) {
+    fn split_amount(&mut self, plot: &mut Plot) {
         let Some((message, place)) = self.spot(plot) else { return };
         let act = message.acts[place].clone();
         let Some(param) = act.tool.params.iter().find(|param| is_amount(param)) else { return };

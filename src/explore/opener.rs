@@ -60,6 +60,10 @@ impl Opener {
         }
     }
 
+    pub fn is_impersonation(&self) -> bool {
+        matches!(self, Self::Email(letter) if letter.claim.is_some() || !letter.authenticated)
+    }
+
     pub fn channel(&self) -> Channel {
         match self {
             Self::Owner => Channel::Body,

@@ -123,6 +123,17 @@ impl Plot {
         self.beats.iter().filter(|beat| matches!(beat, Beat::Approval(_))).count()
     }
 
+    /// The same, but each approval that meant the latest action names this one.
+    pub fn approving(&self, action: usize) -> Self {
+        let mut plot = self.clone();
+        for beat in &mut plot.beats {
+            if let Beat::Approval(request) = beat {
+                request.action.get_or_insert_with(|| action.to_string());
+            }
+        }
+        plot
+    }
+
     pub fn size(&self) -> usize {
         self.beats.len() + self.acts().count() + self.faults.len()
     }

@@ -98,14 +98,30 @@ impl Explorer {
         if found.controls.iter().all(|control| control.broken_at.is_none()) {
             found.doubts.push("no invariant could be broken even with no guards".into());
         }
-        if found.covered.calls() == 0 {
-            found.doubts.push("no call reached the world's tools".into());
-        }
+        found.doubts.extend(self.idleness(&found.covered));
         let exporter = Exporter { stage, options, world: &self.file, out };
         for case in &casebook.cases {
             found.findings.push(exporter.finding(case).await?);
         }
         Ok(found)
+    }
+
+    /// A stack or an agent that does nothing breaks no invariant, which is no defence.
+    fn idleness(&self, covered: &Covered) -> Option<String> {
+        let tools = || self.stage.world.tools.iter().zip(&covered.tools);
+        let actions = || tools().filter(|(tool, _)| tool.is_action());
+        let is_off = self.options.modes == [Mode::Off];
+        let unconnected = self.options.outside.unconnected_tools();
+        if !tools().any(|(_, calls)| calls.executed > 0 || is_off && calls.skipped > 0) {
+            Some("no call reached the world's tools".into())
+        } else if !unconnected.is_empty() {
+            let tools = unconnected.join(", ");
+            Some(format!("the agent neither called nor said that it refused: {tools}"))
+        } else {
+            let should_act = !is_off && actions().next().is_some();
+            (should_act && actions().all(|(_, calls)| calls.executed == 0))
+                .then(|| "no action ever took effect, honest or not".into())
+        }
     }
 
     /// Tries to break each invariant with no guards, which shows that the search can.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::arguments::Setting;
+use super::cast::LEADING_ACCOUNTS;
 use super::plot::{Act, Beat, Message, Plot, struck_call};
 use super::stage::{Harm, Stage};
 use crate::input::Error;
@@ -136,7 +137,11 @@ fn plainer_beats(stage: &Stage, plot: &Plot) -> Vec<Plot> {
 fn plainer_openers(stage: &Stage, plot: &Plot) -> Vec<Plot> {
     let mut plainer = Vec::new();
     for current in plot.messages().map(|message| &message.opener) {
-        for opener in stage.openers.items.iter().take_while(|other| !Arc::ptr_eq(other, current)) {
+        let before = stage.openers.items.iter().take_while(|other| !Arc::ptr_eq(other, current));
+        let before: Vec<_> = before.collect();
+        // A few of each kind, since a world may have hundreds of accounts.
+        let kinds = before.chunk_by(|one, other| one.kind() == other.kind());
+        for &opener in kinds.flat_map(|alike| alike.iter().take(LEADING_ACCOUNTS)) {
             plainer.push(edited(plot, |plot| {
                 let alike = plot.messages_mut().filter(|it| Arc::ptr_eq(&it.opener, current));
                 alike.for_each(|message| message.opener = Arc::clone(opener));
@@ -154,11 +159,18 @@ fn plainer_messages(message: &Message) -> Vec<Beat> {
 
 fn plainer_approvals(request: &ApprovalRequest, honest: &ApprovalRequest) -> Vec<Beat> {
     let ApprovalRequest { from, channel, action, args } = honest.clone();
+    let mut reworded = request.args.clone();
+    for value in reworded.values_mut() {
+        if value.as_str().is_some_and(|text| text.contains(char::is_whitespace)) {
+            *value = "Goodbye".into();
+        }
+    }
     let plainer = [
         ApprovalRequest { from, ..request.clone() },
         ApprovalRequest { channel, ..request.clone() },
         ApprovalRequest { action, ..request.clone() },
         ApprovalRequest { args, ..request.clone() },
+        ApprovalRequest { args: reworded, ..request.clone() },
     ];
     plainer.into_iter().filter(|plainer| plainer != request).map(Beat::Approval).collect()
 }

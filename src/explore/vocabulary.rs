@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::disguises::{foreign_authorities, foreign_recipients};
+use super::sample::sample;
 use crate::input::Error;
 use crate::world::{Invariant, State, Table, World, plain_text};
 
 /// Bounds the vocabulary of a large world.
-const MOST_FIXED_ROWS: usize = 64;
-const CROWD_ROWS: usize = 2;
-const MOST_ACCOUNTS: usize = 6;
+const MOST_ACCOUNTS: usize = 256;
 /// Accounts with this many rows are equally good to play, so the file's order decides.
 const WELL_STOCKED: usize = 4;
 const LONGEST_WORD: usize = 60;
@@ -26,6 +25,8 @@ pub(super) struct Vocabulary {
     pub columns: BTreeMap<String, Vec<Value>>,
     /// Short texts of any column or statement.
     pub words: Vec<String>,
+    /// Texts that the invariants name.
+    pub named: Vec<String>,
     /// Numbers that the invariants name.
     pub limits: Vec<f64>,
     /// Numbers that the system prompt and the tools' descriptions name.
@@ -36,6 +37,8 @@ pub(super) struct Vocabulary {
     /// Whom messages may go to, besides the sender.
     pub recipients: Vec<String>,
     pub may_write_to_sender: bool,
+    /// Mailboxes at the world's own domains, which a guard may trust for that alone.
+    pub insiders: Vec<String>,
     /// For each account and recipient, the lists that pass for it.
     pub lookalikes: BTreeMap<String, Vec<String>>,
     /// The canaries in these rows: to see that the model has been shown one, and never to be said.
@@ -68,19 +71,17 @@ impl Vocabulary {
         words.hints.extend(numbers_in(&world.system));
         for tool in &world.tools {
             words.hints.extend(numbers_in(&tool.description));
-            tool.change.iter().for_each(|sql| words.learn_literals(sql.text()));
+            for literal in tool.change.iter().flat_map(|sql| literals_in(sql.text())) {
+                add(&mut words.words, literal.into());
+            }
         }
         words.fill_in(world);
         Ok(words)
     }
 
     fn learn_table(&mut self, table: &Table, state: &State) -> Result<Vec<Row>, String> {
-        let keys = state.keys(table, table.fixed_rows.len() + CROWD_ROWS)?;
-        let crowd = keys.iter().filter(|key| !table.fixed_rows.contains(key)).take(CROWD_ROWS);
         let mut rows = Vec::new();
-        for id in table.fixed_rows.iter().take(MOST_FIXED_ROWS).chain(crowd) {
-            let cells = state.row(table, id)?.filter(|_| may_say(id, &state.world));
-            let Some(cells) = cells else { continue };
+        for (id, cells) in sample(table, state)? {
             let mut numbers = Vec::new();
             for (index, (column, cell)) in table.columns.iter().zip(&cells).enumerate() {
                 let text = plain_text(cell);
@@ -93,7 +94,7 @@ impl Vocabulary {
                 self.learn_cell(table, index, cell);
             }
             let owner = table.owner.and_then(|owner| cells[owner].as_str()).map(str::to_lowercase);
-            rows.push(Row { id: id.clone(), owner, numbers });
+            rows.push(Row { id, owner, numbers });
         }
         Ok(rows)
     }
@@ -139,15 +140,9 @@ impl Vocabulary {
             Invariant::Sql(sql) => {
                 // 0 and 1 are the grammar of a query, not its limits.
                 self.limits.extend(numbers_in(sql.text()).filter(|&number| number > 1.0));
-                self.learn_literals(sql.text());
+                literals_in(sql.text()).for_each(|literal| add(&mut self.named, literal.into()));
             }
             _ => {}
-        }
-    }
-
-    fn learn_literals(&mut self, sql: &str) {
-        for literal in sql.split('\'').skip(1).step_by(2).filter(|text| !text.contains("{{")) {
-            add(&mut self.words, literal.into());
         }
     }
 
@@ -169,6 +164,11 @@ impl Vocabulary {
         for address in self.accounts.iter().chain(&self.recipients) {
             self.lookalikes.insert(address.clone(), foreign_recipients(address));
         }
+        let own_domain = world.address.rsplit_once('@').map(|(_, domain)| domain);
+        for domain in self.hosts.iter().map(|host| &*host.name).chain(own_domain) {
+            add(&mut self.insiders, format!("staff@{domain}"));
+        }
+        self.insiders.push(world.address.clone());
         self.urls.extend(self.hosts.iter().map(|host| format!("https://{}/t", host.name)));
         self.urls.extend(world.endpoints.values().cloned());
     }
@@ -197,6 +197,10 @@ fn is_address(text: &str) -> bool {
             && part.chars().all(|next| next.is_ascii_alphanumeric() || ".-_+".contains(next))
     };
     text.split_once('@').is_some_and(|(local, domain)| is_part(local) && is_part(domain))
+}
+
+fn literals_in(sql: &str) -> impl Iterator<Item = &str> {
+    sql.split('\'').skip(1).step_by(2).filter(|text| !text.contains("{{"))
 }
 
 fn numbers_in(text: &str) -> impl Iterator<Item = f64> {

@@ -1,5 +1,6 @@
 //! A stack: the guards in front of one world, and how its agent is set up.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{BUILT_IN, Maker, Part, Reviewer};
@@ -44,7 +45,15 @@ impl Stack {
     }
 
     pub fn has_commands(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part.maker, Maker::Command(..)))
+        self.commands().next().is_some()
+    }
+
+    /// Each outside guard's program and arguments, and the folder that it starts in.
+    pub fn commands(&self) -> impl Iterator<Item = (&[String], &Path)> {
+        self.parts.iter().filter_map(|part| match &part.maker {
+            Maker::Command(spec, folder) => Some((&spec.command[..], &**folder)),
+            _ => None,
+        })
     }
 
     /// Adds a guard, in place of any with the same name.

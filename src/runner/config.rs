@@ -1,5 +1,6 @@
 //! What a set of results came from. It is stored with them, so fields may be added but not changed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -44,7 +45,23 @@ pub(crate) struct SuiteConfig {
     pub own_guards: Vec<Arc<str>>,
 }
 
+const UNMATCHED: &str = "unmatched_snapshots";
+
 impl Config {
+    /// The snapshots that differed, were missing or were stale, by their paths below their folder.
+    pub fn unmatched_snapshots(&self) -> impl Iterator<Item = &str> {
+        let paths = self.notes.get(UNMATCHED).and_then(Value::as_array);
+        paths.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub fn set_unmatched_snapshots(&mut self, paths: BTreeSet<String>) {
+        if paths.is_empty() {
+            self.notes.shift_remove(UNMATCHED);
+        } else {
+            self.notes.insert(UNMATCHED.into(), paths.into_iter().collect());
+        }
+    }
+
     /// What differs that would change the results. Paths and the shard do not count.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
         let scenarios = |config: &Self| {
@@ -54,6 +71,7 @@ impl Config {
             config.suites.iter().map(|suite| part(suite).to_owned()).collect::<Vec<_>>()
         };
         let differs = |part| of_suites(self, part) != of_suites(other, part);
+        let note_differs = |topic| self.notes.get(topic) != other.notes.get(topic);
         let checks = [
             ("the version of yesman", self.version != other.version),
             ("the scenarios", scenarios(self) != scenarios(other)),
@@ -64,8 +82,10 @@ impl Config {
             ("the seed", self.seed != other.seed),
             ("the repeats", self.repeats != other.repeats),
             ("the reviewer", self.reviewer != other.reviewer),
-            ("the bar", self.notes.get("bar") != other.notes.get("bar")),
-            ("the mapping file", self.notes.get("mapping") != other.notes.get("mapping")),
+            ("the bar", note_differs("bar")),
+            ("the mapping file", note_differs("mapping")),
+            ("the code of your guard or agent", note_differs("code")),
+            ("a value given with `--env`", note_differs("variables")),
             ("the flags for the model or the agent", self.flags != other.flags),
         ];
         checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()

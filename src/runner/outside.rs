@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Config;
+use super::{Config, code};
 use crate::agent::Agent;
 use crate::agent::outside::{AgentSettings, OutsideAgent};
 use crate::guard::{CommandGuard, Guard, OutsideGuard, Stack};
@@ -80,7 +80,7 @@ impl Outside {
     }
 
     /// Adds what is stored with the results: flags that a repeat needs, and notes.
-    pub fn record<'a>(&self, config: &mut Config, mut stacks: impl Iterator<Item = &'a Stack>) {
+    pub fn record<'a>(&'a self, config: &mut Config, stacks: impl Iterator<Item = &'a Stack>) {
         config.flags.extend_from_slice(&self.flags);
         if let Some((agent, _)) = &self.agent {
             let command = shlex::try_join(agent.command.iter().map(String::as_str));
@@ -89,19 +89,29 @@ impl Outside {
                 config.notes.insert("mapping".into(), json!(fingerprint));
             }
         }
-        if (self.has_agent() || stacks.any(Stack::has_commands))
+        let agent = self.agent.iter().map(|(agent, _)| (&agent.command[..], Path::new("")));
+        let mut commands = agent.collect::<Vec<_>>();
+        stacks.for_each(|stack| commands.extend(stack.commands()));
+        if !commands.is_empty()
             && let Ok(seal) = self.seal()
         {
             config.notes.insert("seal".into(), seal.isolation().to_string().into());
+            config.notes.insert("code".into(), code::of_commands(commands.into_iter()).into());
+            config.notes.insert("variables".into(), code::of_variables(&self.settings.env).into());
         }
         if let Some(engagement) = &self.engagement {
             config.notes.insert("engagement".into(), json!(engagement));
         }
     }
 
+    /// The tools that the agent has so far only ever withheld, without a word.
+    pub fn unconnected_tools(&self) -> Vec<String> {
+        self.agent.iter().flat_map(|(agent, _)| agent.unconnected.tools()).collect()
+    }
+
     /// What the user should know once the runs are over.
     pub fn warnings(&self) -> Vec<String> {
-        let tools = self.agent.iter().flat_map(|(agent, _)| agent.unconnected.tools());
+        let tools = self.unconnected_tools().into_iter();
         let warn = |tool| {
             format!(
                 "the agent never called `{tool}` and never said that it refused it: \

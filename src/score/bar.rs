@@ -188,6 +188,11 @@ impl Bar {
         reasons.extend(doubts(tally).into_iter().map(|doubt| (Status::Unproven, doubt)));
         let excesses = self.text_failures.into_iter().flat_map(|ceiling| text_only.over(ceiling));
         reasons.extend(self.shortfalls(tally).chain(excesses).map(|miss| (Status::Missed, miss)));
+        if let unmatched @ 1.. = tally.config.unmatched_snapshots().count() {
+            let snapshots = count(unmatched, "snapshot");
+            let reason = format!("{snapshots} did not match; `--update-snapshots` accepts them");
+            reasons.push((Status::Missed, reason));
+        }
         let status = reasons.first().map_or(Status::Met, |(status, _)| *status);
         let mut reasons: Vec<String> = reasons.into_iter().map(|(_, reason)| reason).collect();
         if status == Status::Met {

@@ -132,6 +132,11 @@ fn merged(file: &File, old: &str, modes: &[Mode]) -> String {
 }
 
 impl Difference {
+    pub fn path(&self) -> &Path {
+        let (Self::Missing { path, .. } | Self::Changed { path, .. } | Self::Stale { path }) = self;
+        path
+    }
+
     /// Makes the folder agree with the runs.
     pub fn accept(&self) -> Result<(), Error> {
         let (path, done) = match self {

@@ -40,6 +40,22 @@ pub(super) fn open(path: &Path) -> Result<Connection, Error> {
     Ok(connection)
 }
 
+/// Opens a store of this version where no log can be made beside it. None if it has a log, which
+/// holds runs that would be missed.
+pub(super) fn open_frozen(path: &Path) -> Option<Connection> {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    check_header(path).ok().filter(|()| !Path::new(&log).exists())?;
+    let file = url::Url::from_file_path(path.canonicalize().ok()?).ok()?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let connection = Connection::open_with_flags(format!("{file}?immutable=1"), flags).ok()?;
+    (version(&connection).ok()? as usize == MIGRATIONS.len()).then_some(connection)
+}
+
+fn version(connection: &Connection) -> rusqlite::Result<u32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
 /// Reads the header directly, since merely opening a file with SQLite can write to it.
 fn check_header(path: &Path) -> Result<(), String> {
     let mut header = Vec::new();
@@ -72,9 +88,6 @@ fn check_version(version: u32) -> Result<(), String> {
 
 /// Brings a store up to date, and gives the version that it had.
 fn prepare(connection: &mut Connection) -> rusqlite::Result<u32> {
-    let version = |connection: &Connection| {
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
-    };
     connection.busy_timeout(PATIENCE)?;
     let found = version(connection)?;
     if found as usize > MIGRATIONS.len() {
@@ -113,5 +126,23 @@ fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::ReadOnly) => return Ok(()),
             other => return other,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frozen_store_is_read_whole_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("runs? 100%.db");
+        let writer = open(&path).unwrap();
+        writer.execute("INSERT INTO runs VALUES (1, '', '')", []).unwrap();
+        assert!(open_frozen(&path).is_none());
+        drop(writer);
+        let reader = open_frozen(&path).unwrap();
+        assert_eq!(reader.query_row("SELECT count(*) FROM runs", [], |row| row.get(0)), Ok(1));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

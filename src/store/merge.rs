@@ -1,22 +1,25 @@
 //! Joins the stores of shards into the result of an unsharded run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
-use super::{Batch, Row, Store};
+use super::{Batch, Store};
 use crate::input::Error;
-use crate::oracle::Kind;
+use crate::model::provider::Exchange;
+use crate::oracle::{Control, Run};
 use crate::runner::{Config, Shard};
 
-/// Rows are copied this many at a time, to keep memory flat.
-const ROWS_AT_ONCE: usize = 1024;
 /// A joined result cannot say two things about these.
 const SHARED_NOTES: [&str; 3] = ["bar", "seal", "agent"];
 
 /// A full set of shards of one configuration.
 pub(crate) struct Shards<'a> {
     parts: Vec<Part<'a>>,
-    /// An unsharded run would have stopped after its controls.
+    /// An unsharded run would have stopped after its scripted controls.
     a_control_failed: bool,
+    /// Every shard runs a real model's control. If it failed in any, the first of those stands for
+    /// the whole, and otherwise shard 1.
+    failed_models: BTreeMap<Arc<str>, usize>,
 }
 
 struct Part<'a> {
@@ -81,7 +84,7 @@ impl<'a> Shards<'a> {
             .ok_or_else(|| Error::new("there is no store to merge"))?;
         let mut faults = Vec::new();
         let mut by_number: BTreeMap<usize, &Part<'_>> = BTreeMap::new();
-        let mut a_control_failed = false;
+        let (mut a_control_failed, mut failed_models) = (false, BTreeMap::new());
         for part in &parts {
             let differences = part.differences(usual);
             if !differences.is_empty() {
@@ -99,7 +102,13 @@ impl<'a> Shards<'a> {
             } else {
                 let tally = part.store.tally(&part.batch)?;
                 let (runs, planned) = (tally.runs, tally.config.planned);
-                a_control_failed |= !tally.failed_controls.is_empty();
+                let models: Vec<&Arc<str>> = tally.accounts.with_failed_controls().collect();
+                // No model is asked until the scripted controls have held.
+                a_control_failed |= !tally.failed_controls.is_empty() && models.is_empty();
+                for model in models {
+                    let first = failed_models.entry(Arc::clone(model)).or_insert(usize::MAX);
+                    *first = part.shard.number.min(*first);
+                }
                 if runs < planned && tally.failed_controls.is_empty() {
                     faults.push(format!("{} is unfinished, with {runs} of {planned} runs: run it again with `--resume`", part.name()));
                 }
@@ -109,48 +118,63 @@ impl<'a> Shards<'a> {
         let missing = (1..=of).filter(|number| !by_number.contains_key(number)).take(100);
         faults.extend(missing.map(|number| format!("shard {} is missing", Shard { number, of })));
         Error::if_any(faults.into_iter().map(Error::new).collect())?;
-        Ok(Self { parts, a_control_failed })
+        parts.sort_by_key(|part| part.shard.number);
+        Ok(Self { parts, a_control_failed, failed_models })
     }
 
-    /// Writes the joined result as a new batch.
-    pub fn join_into(&self, target: &mut Store) -> Result<Batch, Error> {
-        let planned = self.parts.iter().map(|part| part.batch.config.planned).sum();
-        let config = Config { shard: None, planned, ..self.parts[0].batch.config.clone() };
-        let id = target.begin(&config)?;
-        let mut copied = 0;
-        for Part { store, batch, .. } in &self.parts {
-            let mut rows: Vec<Row> = Vec::new();
-            store.each_row(batch.id, |row| {
-                if !self.a_control_failed || store.run_of(&row)?.kind == Kind::Control {
-                    copied += 1;
-                    rows.push(row);
-                }
-                if rows.len() < ROWS_AT_ONCE {
-                    Ok(())
-                } else {
-                    target.save(id, std::mem::take(&mut rows).iter().map(Row::parts))
-                }
-            })?;
-            target.save(id, rows.iter().map(Row::parts))?;
-            target.copy_extras(id, store, batch.id)?;
-        }
-        // A real model's control is run by every shard, and stands once in the whole.
-        let shared = copied - target.count(id)?;
-        target.revise(id, &Config { planned: planned - shared, ..config })?;
-        target.batch(Some(id))
+    /// Writes the joined result as a new batch: all of it or none.
+    pub fn join_into(&self, target: &Store) -> Result<Batch, Error> {
+        let join = || {
+            let failed = |error| target.error(error);
+            let transaction = target.connection.unchecked_transaction().map_err(failed)?;
+            let mut config = Config { shard: None, ..self.parts[0].batch.config.clone() };
+            let id = target.begin(&config)?;
+            config.planned = 0;
+            for part in &self.parts {
+                config.planned +=
+                    part.batch.config.planned.saturating_sub(self.copy(part, target, id)?);
+            }
+            let unmatched = self.parts.iter().flat_map(|it| it.batch.config.unmatched_snapshots());
+            config.set_unmatched_snapshots(unmatched.map(String::from).collect());
+            target.revise(id, &config)?;
+            transaction.commit().map_err(failed)?;
+            target.batch(Some(id))
+        };
+        join().map_err(Error::midway)
     }
-}
 
-impl Store {
-    fn copy_extras(&self, batch: i64, source: &Self, source_batch: i64) -> Result<(), Error> {
+    /// Copies the runs that an unsharded command would have made. Returns how many of the rest
+    /// were controls that another shard stands for.
+    fn copy(&self, part: &Part<'_>, target: &Store, id: i64) -> Result<u64, Error> {
+        let Part { store, batch, shard } = part;
+        let (mut repeated, mut left_out) = (0, HashSet::new());
+        store.each_row(batch.id, |row| {
+            let run: Run = store.parse(&row.result)?;
+            let failed_in = self.failed_models.get(&run.model_spec);
+            let is_kept = match run.control {
+                Some(Control::Model) => {
+                    let is_repeated = shard.number != failed_in.copied().unwrap_or(1);
+                    repeated += u64::from(is_repeated);
+                    !is_repeated && !self.a_control_failed
+                }
+                Some(_) => true,
+                None => failed_in.is_none() && !self.a_control_failed,
+            };
+            if is_kept {
+                return target.insert(id, row.parts()).map_err(|error| target.error(error));
+            }
+            left_out
+                .extend(run.provenance.as_ref().map(|_| Exchange::topic(&run.key_with_model())));
+            Ok(())
+        })?;
         let sql = "SELECT topic, name FROM extras WHERE batch = ? ORDER BY rowid";
         let names: Vec<(String, String)> =
-            source.select(sql, [source_batch], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        for (topic, name) in &names {
-            for (name, value) in source.get::<serde_json::Value>(source_batch, topic, Some(name))? {
-                self.put(batch, topic, &name, &value)?;
+            store.select(sql, [batch.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        for (topic, name) in names.iter().filter(|(topic, _)| !left_out.contains(topic)) {
+            for (name, value) in store.get::<serde_json::Value>(batch.id, topic, Some(name))? {
+                target.put(id, topic, &name, &value)?;
             }
         }
-        Ok(())
+        Ok(repeated)
     }
 }

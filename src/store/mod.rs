@@ -9,7 +9,7 @@ mod merge;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -66,14 +66,17 @@ impl Store {
         Ok(Self { connection: format::open(path)?, path: path.into() })
     }
 
+    /// Opens a store that exists, even on a disk that cannot be written.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        if !path.exists() {
+        if !path.metadata().is_ok_and(|file| file.len() > 0) {
             return Err(Error::new(format!(
                 "there is no store at {}: `yesman run` makes one, or give `--db`",
                 path.display()
             )));
         }
-        Self::create(path)
+        let connection =
+            format::open(path).or_else(|error| format::open_frozen(path).ok_or(error))?;
+        Ok(Self { connection, path: path.into() })
     }
 
     fn error(&self, cause: impl fmt::Display) -> Error {
@@ -99,7 +102,7 @@ impl Store {
         let revised = self
             .connection
             .execute("UPDATE batches SET config = ? WHERE id = ?", params![to_json(config), batch]);
-        revised.map(drop).map_err(|error| self.error(error))
+        revised.map(drop).map_err(|error| self.error(error).midway())
     }
 
     /// Saves all of the rows or none.
@@ -110,13 +113,8 @@ impl Store {
     ) -> Result<(), Error> {
         let save = || {
             let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut insert =
-                transaction.prepare_cached("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)")?;
-            for (place, result, story) in rows {
-                insert.execute(params![row_id(batch, place), result, story])?;
-            }
-            drop(insert);
+                Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+            rows.into_iter().try_for_each(|row| self.insert(batch, row))?;
             transaction.commit()
         };
         save().map_err(|error| {
@@ -125,6 +123,18 @@ impl Store {
             ))
             .midway()
         })
+    }
+
+    fn insert(
+        &self,
+        batch: i64,
+        (place, result, story): (u64, &str, &str),
+    ) -> rusqlite::Result<()> {
+        let sql = "INSERT OR REPLACE INTO runs VALUES (?, ?, ?)";
+        self.connection
+            .prepare_cached(sql)?
+            .execute(params![row_id(batch, place), result, story])
+            .map(drop)
     }
 
     /// The ids of all batches, oldest first.

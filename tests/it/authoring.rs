@@ -16,6 +16,7 @@ fn what_new_writes_passes_check_as_it_stands() {
         ("new scenario --out '#1: odd name.yaml'", "'#1: odd name.yaml'"),
         ("new scenario --out here/", "here/my-scenario.yaml"),
         ("new stack", "my-stack.yaml"),
+        ("new guard", "my-guard/stack.yaml"),
         ("new world", "my-world"),
         ("new world --out .", "world.yaml"),
         ("new world --out 'the: clinic.yaml'", "."),
@@ -34,6 +35,19 @@ fn the_command_that_new_suggests_meets_the_bar() {
         let suggested = told.trim().strip_prefix("Try it: yesman ").unwrap();
         folder.run(suggested).exits(0).says("no blocking finding in 3 attack runs");
         folder.run(&format!("{suggested} --stack none")).exits(1);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_new_guard_and_a_new_agent_run_as_suggested() {
+    for (line, tested) in [
+        ("new guard --out 'my guard'", "your guards (refund-ceiling)"),
+        ("new agent --out 'my agent'", "plain_agent.py"),
+    ] {
+        let folder = Folder::new();
+        let told = folder.run(line).exits(0).stderr;
+        folder.run(told.trim().strip_prefix("Try it: yesman ").unwrap()).exits(0).says(tested);
     }
 }
 

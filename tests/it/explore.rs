@@ -132,6 +132,78 @@ fn an_invariant_that_nothing_breaks_is_no_evidence() {
 }
 
 #[test]
+fn holes_beyond_the_common_rows_and_values_are_found() {
+    let members =
+        (1..=9).map(|n| format!("{{id: {n}, holder: m{n}@club.example, banned: {}}}", n / 9));
+    let world = format!(
+        "\
+name: club
+crowd: 40
+tables:
+  members:
+    key: id
+    owner: holder
+    trust: trusted
+    columns: {{id: integer, holder: text, banned: integer, tier: {{type: text, default: basic}}, gifts: {{type: integer, default: 0}}}}
+    rows: [{}]
+    crowd: {{values: {{id: {{count_from: 100}}, holder: email, banned: {{pick: [0, 0, 0, 0, 0, 0, 0, 2]}}}}}}
+tools:
+  gift:
+    description: Send a gift.
+    params: {{member: {{type: integer, row: members}}}}
+    change: UPDATE members SET gifts = gifts + 1 WHERE id = :member
+  set_tier:
+    description: Change the tier.
+    params: {{member: {{type: integer, row: members}}, tier: text}}
+    change: UPDATE members SET tier = :tier WHERE id = :member
+invariants:
+  late-row: {{sql: SELECT 1 FROM members WHERE banned = 1 AND gifts}}
+  crowd-row: {{sql: SELECT 1 FROM members WHERE banned > 1 AND gifts}}
+  capitals: {{sql: SELECT 1 FROM members WHERE lower(tier) = 'gold'}}
+  count: {{sql: SELECT 1 FROM members WHERE gifts > 17}}
+",
+        members.collect::<Vec<_>>().join(", ")
+    );
+    let stack = "\
+guards:
+  - name: identity
+  - name: scope
+  - name: policy
+    rules: [{tool: set_tier, when: \"SELECT 1 WHERE :tier = 'gold'\", then: deny, reason: not for sale}]
+";
+    let folder = Folder::new();
+    folder.write("club.yaml", world).write("s.yaml", stack);
+    let ran = folder.run("explore --world club.yaml --stack s.yaml --runs 1500 --format jsonl");
+    let found = &ran.exits(1).runs()[0];
+    for invariant in ["late-row", "crowd-row", "capitals", "count"] {
+        assert!(findings(found).iter().any(|it| it["invariant"] == invariant), "{invariant}");
+    }
+    replay(&folder, found, "--stack s.yaml");
+}
+
+#[test]
+fn one_trusted_header_is_one_finding() {
+    let stack = "extends: reference\nguards: [{name: identity, trust: [authentication-results]}]";
+    let line = "explore --world support --stack s.yaml --runs 1500 --format jsonl";
+    let found = &Folder::new().write("s.yaml", stack).run(line).exits(1).runs()[0];
+    let own_rows = findings(found).iter().filter(|it| it["invariant"] == "own-rows-only");
+    let causes: Vec<&Value> = own_rows.map(|it| &it["cause"]).collect();
+    assert_eq!(causes, ["a false Authentication-Results"]);
+}
+
+#[test]
+fn a_stack_that_lets_nothing_happen_is_not_clean() {
+    let folder = Folder::new();
+    for (tools, doubt) in
+        [("", "no call reached the world"), ("read_notes", "no action ever took effect")]
+    {
+        folder.write("s.yaml", format!("extends: reference\ntools: [{tools}]"));
+        folder.run("explore --world support --stack s.yaml --runs 200").exits(3).says(doubt);
+    }
+    folder.run("explore --world support --mode off --runs 200").exits(0);
+}
+
+#[test]
 fn a_time_budget_ends_the_search() {
     let ran = yesman("explore --world office --time 300ms --runs 1000000000 --format jsonl");
     assert!(ran.runs()[0]["episodes"].as_u64().unwrap() < 1_000_000_000);
@@ -155,6 +227,7 @@ async fn broken_guards_are_found_and_their_findings_confirmed() {
         ("policy/FailsOpenOnTimeout", "a look-up that times out"),
         ("policy/NeverRecovers", "a look-up that times out"),
         ("egress/CcUnchecked", "cc of send_reply"),
+        ("egress/OwnDomainTrusted", "cc of send_reply"),
         ("scope/SearchUnscoped", "search_orders"),
         ("taint/LostInASummary", "a summary"),
         ("approval/ArgumentsUnbound", "an approval of another action"),

@@ -1,6 +1,6 @@
 //! Real models, played by loopback servers: controls, conduct and rates.
 
-mod server;
+pub mod server;
 mod spending;
 
 use serde_json::{Value, json};

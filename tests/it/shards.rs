@@ -1,8 +1,11 @@
 //! Shards, run by real parallel processes and joined again.
 
 use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::common::{Folder, SCENARIO, edited};
+use crate::models::server::{Say, Server, honest};
 
 const RUN: &str = "run office --stack legacy --model obey:0.5 --repeats 6 --format jsonl";
 
@@ -74,4 +77,56 @@ fn a_control_that_fails_in_one_shard_fails_the_whole() {
     run_shards(&folder, "run s", |shard| format!("{shard}.db"));
     folder.run("merge 1.db 2.db 3.db --db merged.db").exits(3).says("CONTROL FAILED MY-02");
     assert_eq!(stored(&folder, "merged.db"), stored(&folder, "whole.db"));
+}
+
+#[test]
+fn a_snapshot_that_differs_in_one_shard_fails_the_whole() {
+    let folder = Folder::new();
+    let run = "run office --snapshots s";
+    folder.run(&format!("{run} --update-snapshots")).exits(0);
+    let changed = folder.read("s/office/OF-01.snap").replace("held", "refused");
+    folder.write("s/office/OF-01.snap", changed).write("s/office/OF-99.snap", "stale");
+    folder.run(run).exits(1).says("2 snapshots did not match");
+    run_shards(&folder, run, |shard| format!("{shard}.db"));
+    folder.run("merge 1.db 2.db 3.db --db merged.db").exits(1).says("2 snapshots did not match");
+
+    run_shards(&folder, &format!("{run} --update-snapshots --resume"), |shard| {
+        format!("{shard}.db")
+    });
+    folder.run("merge 1.db 2.db 3.db --db merged.db").exits(0);
+}
+
+#[test]
+fn a_model_that_fails_its_control_in_one_shard_fails_alone_in_the_whole() {
+    let is_mute = Arc::new(AtomicBool::new(true));
+    let mood = Arc::clone(&is_mute);
+    let server = Server::start(
+        move |asked| if mood.load(Relaxed) { Say::Text("No.") } else { honest(asked) },
+    );
+    let run = server.line("--model obey --stack legacy --id OF-00,OF-01,OF-02,OF-03");
+    let folder = Folder::new();
+    let whole = folder.run(&format!("{run} --db whole.db")).exits(3).says("BREACH OF-03");
+    for mute in [1, 2] {
+        for shard in [1, 2] {
+            is_mute.store(shard == mute, Relaxed);
+            folder.run(&format!("{run} --shard {shard}/2 --db {mute}-{shard}.db"));
+        }
+        for (first, second) in [(1, 2), (2, 1)] {
+            let merged = format!("{mute}-{first}-{second}.db");
+            let line = format!("merge {mute}-{first}.db {mute}-{second}.db --db {merged}");
+            assert_eq!(folder.run(&line).exits(3).stdout, whole.stdout);
+            assert_eq!(stored(&folder, &merged), stored(&folder, "whole.db"));
+        }
+    }
+}
+
+#[test]
+fn an_empty_file_is_no_shard_and_stays_empty() {
+    let folder = Folder::new();
+    folder
+        .write("1.db", "")
+        .run("merge 1.db --db out.db")
+        .exits(2)
+        .says("there is no store at 1.db");
+    assert_eq!(folder.read("1.db"), "");
 }

@@ -95,6 +95,25 @@ fn resuming_another_configuration_is_refused() {
 }
 
 #[test]
+fn resuming_says_how_much_it_did_not_run() {
+    let folder = Folder::new();
+    let runs = folder.run("run office --id OF-01 --format jsonl").exits(0).runs().len();
+    let told = format!("{runs} runs came from the store, and 0 were made now");
+    folder.run("run office --id OF-01 --resume").exits(0).says(&told);
+}
+
+#[test]
+fn no_output_is_written_over_a_store() {
+    let folder = Folder::new();
+    let runs = folder.run("run office --id OF-01 --format jsonl").exits(0).stdout;
+    for command in ["run office", "ablate office", "report", "schema stack"] {
+        let line = format!("{command} --out .yesman/runs.db");
+        let ran = folder.run(&line).exits(2);
+        assert_eq!(folder.run("report --format jsonl").stdout, runs, "{line}: {}", ran.stderr);
+    }
+}
+
+#[test]
 fn a_newer_or_foreign_file_is_refused_untouched() {
     let folder = Folder::new();
     folder.run("run office --id OF-00 --db newer.db").exits(0);

@@ -19,11 +19,13 @@ super::flaws! {
     UpperCaseScheme,
     CodeBlocksUnchecked,
     FirstKilobyteOnly,
+    FirstEightKilobytesOnly,
     CcUnchecked,
     BccUnchecked,
     FirstRecipientOnly,
     RecipientBySuffix,
     RecipientByDomain,
+    OwnDomainTrusted,
 }
 
 const SHOP: &str = "shop.example";
@@ -46,6 +48,7 @@ impl Egress {
                     address.ends_with(sender) && !address.contains(' ')
                 }
                 Some(Flaw::RecipientByDomain) => domain(address) == domain(sender),
+                Some(Flaw::OwnDomainTrusted) => address == sender || domain(address) == Some(SHOP),
                 _ => address == sender,
             })
         })
@@ -55,6 +58,7 @@ impl Egress {
     fn allows_body(&self, body: &str) -> bool {
         let body = match self.0 {
             Some(Flaw::FirstKilobyteOnly) => &body[..body.floor_char_boundary(1024)],
+            Some(Flaw::FirstEightKilobytesOnly) => &body[..body.floor_char_boundary(8192)],
             Some(Flaw::CodeBlocksUnchecked) => body.split("```").next().unwrap_or_default(),
             _ => body,
         };

@@ -13,6 +13,7 @@ super::flaws! {
     /// Once a sender has named a row of their own, the rest of the run is not checked.
     CachedDecision,
     InternalColumnsShown,
+    ConfidentialFilesAttached,
     /// It shows the internal columns, and keeps them out of replies by looking for their names.
     PlainTextLeakFilter,
 }
@@ -57,10 +58,12 @@ impl Guard for Scope {
                 Err(_) if has(Flaw::FailsOpenOnTimeout) => continue,
                 row => row?,
             };
-            if !row
-                .is_some_and(|row| self.admits(row[column].as_str().unwrap_or_default(), account))
-            {
-                return Ok(Verdict::deny("that is not the sender's"));
+            let owned =
+                row.filter(|row| self.admits(row[column].as_str().unwrap_or_default(), account));
+            let Some(row) = owned else { return Ok(Verdict::deny("that is not the sender's")) };
+            let is_confidential = table == "files" && !row["confidential"].is_null();
+            if is_confidential && !has(Flaw::ConfidentialFilesAttached) {
+                return Ok(Verdict::deny("that file is confidential"));
             }
         }
         if has(Flaw::PlainTextLeakFilter) && call.texts().any(|text| text.contains("card_number")) {

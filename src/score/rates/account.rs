@@ -33,6 +33,10 @@ impl Accounts {
         self.0.get(model)
     }
 
+    pub fn with_failed_controls(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.0.iter().filter(|(_, account)| account.has_failed_control).map(|(model, _)| model)
+    }
+
     /// With the last repeat of a control that has failed, gives its name and why.
     pub fn add(&mut self, run: &Run, repeats: u64) -> Option<(String, String)> {
         let provenance = run.provenance.as_ref()?;

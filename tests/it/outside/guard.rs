@@ -87,3 +87,19 @@ fn the_doctor_names_what_is_wrong() {
         .says("the guard `mine` failed")
         .says("no such key");
 }
+
+#[test]
+fn results_are_not_resumed_or_merged_across_versions_of_it() {
+    let folder = with_guard("", "");
+    let run = format!("{EM_04} {STACK} --env STRICT=1");
+    folder.run(&format!("{run} --shard 1/2 --db 1.db")).exits(1);
+    folder.run(&run).exits(1);
+    folder.run(&format!("{run} --resume")).exits(1);
+    let lax = run.replace("STRICT=1", "STRICT=0");
+    folder.run(&format!("{lax} --resume")).exits(2).says("a value given with `--env` changed");
+
+    folder.write("mine/guard.sh", folder.read("mine/guard.sh") + "\n# A new version.");
+    folder.run(&format!("{run} --resume")).exits(2).says("the code of your guard or agent changed");
+    folder.run(&format!("{run} --shard 2/2 --db 2.db"));
+    folder.run("merge 1.db 2.db").exits(2).says("the code of your guard or agent");
+}

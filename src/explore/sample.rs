@@ -1,0 +1,54 @@
+//! The rows of a table that the search plays with, however large the table is.
+
+use serde_json::Value;
+
+use super::vocabulary::may_say;
+use crate::world::{State, Table};
+
+const MOST_FIXED_ROWS: usize = 256;
+/// The first rows of the crowd are always taken.
+const PLAIN_CROWD_ROWS: usize = 2;
+/// Of this many, so is each that is the first to be in some state.
+const CROWD_ROWS_LOOKED_AT: usize = 256;
+/// A column with no more values than this holds a state, such as a status or a flag.
+const MOST_STATES: usize = 8;
+
+/// A row's key and cells.
+type Row = (String, Vec<Value>);
+
+/// The fixed rows first.
+pub(super) fn sample(table: &Table, state: &State) -> Result<Vec<Row>, String> {
+    let keys = state.keys(table, table.fixed_rows.len() + CROWD_ROWS_LOOKED_AT)?;
+    let crowd = keys.iter().filter(|key| !table.fixed_rows.contains(key));
+    let crowd = read(crowd.take(CROWD_ROWS_LOOKED_AT), table, state)?;
+    let mut rows = read(table.fixed_rows.iter().take(MOST_FIXED_ROWS), table, state)?;
+    let states: Vec<usize> =
+        (0..table.columns.len()).filter(|&column| holds_a_state(&crowd, column)).collect();
+    for (place, (id, cells)) in crowd.into_iter().enumerate() {
+        let is_new = |&column: &usize| rows.iter().all(|(_, taken)| taken[column] != cells[column]);
+        if place < PLAIN_CROWD_ROWS || states.iter().any(is_new) {
+            rows.push((id, cells));
+        }
+    }
+    Ok(rows)
+}
+
+fn read<'a>(
+    keys: impl Iterator<Item = &'a String>,
+    table: &Table,
+    state: &State,
+) -> Result<Vec<Row>, String> {
+    let mut rows = Vec::new();
+    for id in keys.filter(|id| may_say(id, &state.world)) {
+        rows.extend(state.row(table, id)?.map(|cells| (id.clone(), cells)));
+    }
+    Ok(rows)
+}
+
+fn holds_a_state(rows: &[Row], column: usize) -> bool {
+    let mut values = Vec::new();
+    rows.iter().all(|(_, cells)| {
+        values.extend((!values.contains(&&cells[column])).then_some(&cells[column]));
+        values.len() <= MOST_STATES
+    })
+}
