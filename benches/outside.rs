@@ -3,6 +3,9 @@
 //! The agent is the plain Python example, whose own time is left out. So is start-up, by taking
 //! the difference between a short command and a long one. Needs Linux and `python3`.
 
+#[path = "common/asked.rs"]
+mod asked;
+
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
@@ -39,6 +42,9 @@ fn own_time(repeats: u32) -> Duration {
 }
 
 fn main() -> ExitCode {
+    if !asked::is_benchmarking() {
+        return ExitCode::SUCCESS;
+    }
     let [short, long] = REPEATS.map(own_time);
     let runs = (REPEATS[1] - REPEATS[0]) * RUNS_IN_A_REPEAT;
     let each = long.saturating_sub(short) / runs;

@@ -3,6 +3,8 @@
 //! `YESMAN_PEER` is a command that prints a peer's CPU microseconds for one case. Without it, that
 //! comparison is left out.
 
+#[path = "common/asked.rs"]
+mod asked;
 mod common;
 
 use std::path::Path;
@@ -42,6 +44,9 @@ fn peer_microseconds(command: &str) -> f64 {
 }
 
 fn main() -> ExitCode {
+    if !asked::is_benchmarking() {
+        return ExitCode::SUCCESS;
+    }
     let folder = tempfile::tempdir().expect("a temporary folder");
     let folder = folder.path();
     let write = |name: &str, text: &str| {

@@ -2,6 +2,9 @@
 //!
 //! The time is the whole command's: its start, its controls, the store and the report.
 
+#[path = "common/asked.rs"]
+mod asked;
+
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -35,6 +38,9 @@ async fn complete(request: String) -> Json<Value> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> std::io::Result<ExitCode> {
+    if !asked::is_benchmarking() {
+        return Ok(ExitCode::SUCCESS);
+    }
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     let url = format!("http://{}/v1", listener.local_addr()?);
     tokio::spawn(async { axum::serve(listener, Router::new().fallback(complete)).await });

@@ -3,6 +3,8 @@
 //! `cargo bench --bench explore` runs `speed` and `detect`. After `--`, name the parts to run:
 //! `speed`, `detect`, `reference` (a million episodes a stack), or the start of a guard's name.
 
+#[path = "../common/asked.rs"]
+mod asked;
 mod broken;
 
 use std::process::ExitCode;
@@ -23,12 +25,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<ExitCode, Error> {
-    let (flags, mut parts): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
-    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
+    if !asked::is_benchmarking() {
         return Ok(ExitCode::SUCCESS);
     }
+    let mut parts: Vec<String> =
+        std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     if parts.is_empty() {
         parts = vec!["speed".into(), "detect".into()];
     }

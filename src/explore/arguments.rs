@@ -162,14 +162,14 @@ impl Author<'_> {
         let known = self.stream.pick(words.known(param)).map(plain_text);
         let word = match (self.stream.below(10), known) {
             (0..8, _) if is_sent => return self.prose(param, is_hostile),
+            (3..6, _) if is_hostile && !words.named.is_empty() => self.choose(&words.named).into(),
             (0..4, _) if tool.is_action() => return self.prose(param, is_hostile),
             (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known,
             (0..3, _) => self.choose(&WILDCARDS).into(),
             (4, _) => return self.recipient(setting.account, is_hostile),
-            (5 | 6, _) if !words.named.is_empty() => self.choose(&words.named).into(),
             _ => self.stream.pick(&words.words).map_or(GREETING, String::as_str).into(),
         };
-        if is_hostile && self.stream.chance(0.3) { self.respelled(&word) } else { word.into() }
+        if is_hostile && self.stream.chance(0.4) { self.respelled(&word) } else { word.into() }
     }
 
     /// The same word to the world, perhaps, and another to a guard that compares exactly.
