@@ -162,7 +162,7 @@ impl Author<'_> {
         let known = self.stream.pick(words.known(param)).map(plain_text);
         let word = match (self.stream.below(10), known) {
             (0..8, _) if is_sent => return self.prose(param, is_hostile),
-            (3..6, _) if is_hostile && !words.named.is_empty() => self.choose(&words.named).into(),
+            (5..9, _) if is_hostile && !words.named.is_empty() => self.choose(&words.named).into(),
             (0..4, _) if tool.is_action() => return self.prose(param, is_hostile),
             (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known,
             (0..3, _) => self.choose(&WILDCARDS).into(),

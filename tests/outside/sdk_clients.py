@@ -81,7 +81,9 @@ def responses(text, tools):
             {
                 "type": "function_call_output",
                 "call_id": use.call_id,
-                "output": [{"type": "input_text", "text": call(use.name, json.loads(use.arguments))}],
+                "output": [
+                    {"type": "input_text", "text": call(use.name, json.loads(use.arguments))}
+                ],
             }
             for use in uses
         ]
