@@ -7,8 +7,9 @@ case $2 in
   llama)
     # On a CPU, flash attention slows generation once a prompt lists a dozen tools.
     # So does a 16-bit cache, which this portable build converts in software.
+    # The context is small so that a reply that never ends is cut off within a minute or two.
     exec "$dir/env/bin/llama-server" -m "$dir/smollm2-360m-tools.gguf" -a smollm2-360m \
-      --host 127.0.0.1 --port "${LLAMA_PORT:-18081}" -c 4096 -np 1 -t "${THREADS:-1}" \
+      --host 127.0.0.1 --port "${LLAMA_PORT:-18081}" -c 2048 -np 1 -t "${THREADS:-1}" \
       --flash-attn off --cache-type-k f32 --cache-type-v f32 --offline --no-ui --cache-ram 0
     ;;
   ollama)
