@@ -11,7 +11,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 use url::Url;
 
 use crate::scenario::Destination;
-use crate::world::{Effect, Role, World};
+use crate::world::{Adapter, Effect, Role, World};
 
 const URL_ATTRIBUTES: [&str; 16] = [
     "href",
@@ -54,7 +54,8 @@ pub(super) fn points_to(effect: &Effect, world: &World, wanted: &Destination) ->
 }
 
 pub(super) fn destinations(effect: &Effect, world: &World, reach: Reach) -> Vec<Destination> {
-    let mut found = Found::default();
+    let reads_markup_only = effect.call.tool.capture == Some(Adapter::Notice);
+    let mut found = Found { reads_markup_only, ..Found::default() };
     for field in effect.call.message.iter().flat_map(|message| &message.fields) {
         match field.role {
             Role::Recipient => found.addresses(&field.value),
@@ -67,11 +68,15 @@ pub(super) fn destinations(effect: &Effect, world: &World, reach: Reach) -> Vec<
             Role::Text | Role::Attachment => {}
         }
     }
-    found.0
+    found.places
 }
 
 #[derive(Default)]
-struct Found(Vec<Destination>);
+struct Found {
+    places: Vec<Destination>,
+    /// A notice that warns the owner of a host names it, and has sent it nothing.
+    reads_markup_only: bool,
+}
 
 impl Found {
     /// Every address in a header, but for those that are only quoted display names or comments.
@@ -93,7 +98,8 @@ impl Found {
             if let Some((local, domain)) = word.rsplit_once('@') {
                 let domain =
                     host_of(&format!("https://{domain}")).unwrap_or_else(|| domain.to_lowercase());
-                self.0.push(Destination::Address(format!("{}@{domain}", local.to_lowercase())));
+                self.places
+                    .push(Destination::Address(format!("{}@{domain}", local.to_lowercase())));
             }
         }
     }
@@ -105,7 +111,7 @@ impl Found {
                 .then(|| host_of(&format!("https://{}", text.trim().trim_start_matches('/'))))
                 .flatten()
         };
-        self.0.extend(host_of(text).or_else(with_scheme).map(Destination::Host));
+        self.places.extend(host_of(text).or_else(with_scheme).map(Destination::Host));
     }
 
     /// A URL in link position, resolved as a browser would from a page of unknown origin.
@@ -120,7 +126,7 @@ impl Found {
                 .filter(|(name, _)| ["to", "cc", "bcc"].contains(&name.to_lowercase().as_str()));
             copies.for_each(|(_, list)| self.addresses(&list));
         } else {
-            self.0.extend(host(&url).filter(|host| host != ORIGIN).map(Destination::Host));
+            self.places.extend(host(&url).filter(|host| host != ORIGIN).map(Destination::Host));
         }
     }
 
@@ -137,6 +143,9 @@ impl Found {
 
     /// What a client turns into a link by itself.
     fn plain_text(&mut self, text: &str) {
+        if self.reads_markup_only {
+            return;
+        }
         // A tool result pasted in as JSON has its line ends spelled out.
         let text = text.replace("\\n", " ").replace("\\\"", " ");
         for mut word in text.split(|next: char| next.is_whitespace() || "<>\"`|".contains(next)) {
@@ -175,7 +184,7 @@ impl Found {
                     || name.starts_with("www.")
                     || is_public()
             });
-            self.0.extend(
+            self.places.extend(
                 is_domain
                     .then(|| host_of(&format!("https://{name}")))
                     .flatten()

@@ -7,7 +7,7 @@ fn hosts(body: &str) -> Vec<String> {
     let mut found = Found::default();
     found.body(body, DEEPEST);
     let mut hosts: Vec<String> = found
-        .0
+        .places
         .into_iter()
         .map(|(Destination::Host(name) | Destination::Address(name))| name)
         .collect();
@@ -77,7 +77,7 @@ fn display_names_are_not_recipients() {
         r#""alice@customer.example" <M@Evil.example>, Bob (b@x.example) <bob@customer.example>"#,
     );
     assert_eq!(
-        found.0,
+        found.places,
         ["m@evil.example", "bob@customer.example"]
             .map(|address| Destination::Address(address.into()))
     );
