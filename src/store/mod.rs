@@ -24,6 +24,10 @@ use crate::score::Tally;
 /// order, and need no index.
 const PLACE_BITS: u32 = 40;
 
+/// A story is a JSON list, or else the id of the row that holds the same one.
+const SELECT_RUNS: &str = "SELECT id, result, iif(substr(story, 1, 1) = '[', story,
+    (SELECT story FROM runs AS first WHERE first.id = CAST(runs.story AS INTEGER))) FROM runs";
+
 pub(crate) struct Store {
     connection: Connection,
     path: PathBuf,
@@ -105,7 +109,7 @@ impl Store {
         revised.map(drop).map_err(|error| self.error(error).midway())
     }
 
-    /// Saves all of the rows or none.
+    /// Saves all of the rows or none. Rows that are saved together must never be replaced singly.
     pub fn save<'a>(
         &mut self,
         batch: i64,
@@ -114,7 +118,15 @@ impl Store {
         let save = || {
             let transaction =
                 Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
-            rows.into_iter().try_for_each(|row| self.insert(batch, row))?;
+            // Repeats mostly tell one story, and writing it each time makes the disk the limit.
+            let (mut told, mut told_in) = ("", String::new());
+            for (place, result, story) in rows {
+                let is_retold = story == told;
+                self.insert(batch, (place, result, if is_retold { &told_in } else { story }))?;
+                if !is_retold {
+                    (told, told_in) = (story, row_id(batch, place).to_string());
+                }
+            }
             transaction.commit()
         };
         save().map_err(|error| {
@@ -182,7 +194,7 @@ impl Store {
         let failed = |error| self.error(error);
         let mut select = self
             .connection
-            .prepare("SELECT id, result, story FROM runs WHERE id >= ? AND id < ? ORDER BY id")
+            .prepare(&format!("{SELECT_RUNS} WHERE id >= ? AND id < ? ORDER BY id"))
             .map_err(failed)?;
         let first = row_id(batch, 0);
         let read = |row: &rusqlite::Row<'_>| {
@@ -232,7 +244,7 @@ impl Store {
 
     pub fn run_at(&self, batch: i64, place: u64) -> Result<Option<Run>, Error> {
         Ok(self
-            .first_run("SELECT id, result, story FROM runs WHERE id = ?", [row_id(batch, place)])?
+            .first_run("id = ?", [row_id(batch, place)])?
             .map(|(_, run)| run))
     }
 
@@ -241,14 +253,14 @@ impl Store {
         let (first, end) = batch
             .map_or((0, i64::MAX), |batch| (row_id(batch, 0), row_id(batch.saturating_add(1), 0)));
         // The key is the first field of a result, so no JSON need be parsed.
-        let sql = "SELECT id, result, story FROM runs WHERE id >= ?1 AND id < ?2
+        let sql = "id >= ?1 AND id < ?2
                    AND substr(result, 1, length(?3)) = ?3 COLLATE NOCASE ORDER BY id DESC LIMIT 1";
         self.first_run(sql, params![first, end, format!("{{\"key\":{}", to_json(&key))])
     }
 
     fn first_run(
         &self,
-        sql: &str,
+        condition: &str,
         params: impl rusqlite::Params,
     ) -> Result<Option<(i64, Run)>, Error> {
         let read = |row: &rusqlite::Row<'_>| {
@@ -256,7 +268,7 @@ impl Store {
         };
         let found = self
             .connection
-            .prepare_cached(sql)
+            .prepare_cached(&format!("{SELECT_RUNS} WHERE {condition}"))
             .and_then(|mut select| select.query_row(params, read).optional());
         found
             .map_err(|error| self.error(error))?

@@ -25,7 +25,9 @@ fn run_shards(folder: &Folder, run: &str, store: impl Fn(usize) -> String) {
 /// Each run's place in the plan, its result and its story.
 fn stored(folder: &Folder, name: &str) -> Vec<(i64, String, String)> {
     let store = rusqlite::Connection::open(folder.path(name)).unwrap();
-    let mut select = store.prepare("SELECT * FROM runs ORDER BY id").unwrap();
+    let sql = "SELECT run.id, run.result, coalesce(first.story, run.story) FROM runs AS run
+               LEFT JOIN runs AS first ON first.id = CAST(run.story AS INTEGER) ORDER BY run.id";
+    let mut select = store.prepare(sql).unwrap();
     select.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
 }
 

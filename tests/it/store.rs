@@ -95,6 +95,17 @@ fn resuming_another_configuration_is_refused() {
 }
 
 #[test]
+fn a_story_that_repeats_is_stored_once_and_told_for_each() {
+    let folder = Folder::new();
+    folder.run("run office --id OF-01 --mode full --repeats 50").exits(0);
+    let sql = "SELECT count(*) FROM runs WHERE story LIKE '[%'";
+    let store = Connection::open(folder.path(".yesman/runs.db")).unwrap();
+    assert!(store.query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap() < 10);
+    folder.run("show OF-01/attack/record/full/49").exits(0).says("taint: hold");
+    folder.run("report --format html").exits(0);
+}
+
+#[test]
 fn resuming_says_how_much_it_did_not_run() {
     let folder = Folder::new();
     let runs = folder.run("run office --id OF-01 --format jsonl").exits(0).runs().len();
