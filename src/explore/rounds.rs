@@ -110,3 +110,35 @@ impl Rounds {
         stage.trial(rig, plot).await
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explore::plot::Motive;
+    use crate::guard::{Mode, Stack};
+    use crate::world::{State, World};
+
+    #[tokio::test]
+    async fn remembered_answers_change_no_episode() {
+        for name in crate::input::built_in_suites() {
+            let world = World::load(&World::locate(name, None).unwrap(), 0).unwrap();
+            let state = State::open(&world).unwrap();
+            let stack = Stack::load("reference", &state).unwrap();
+            let stage = Arc::new(Stage::new(&state, stack, &Mode::ALL, false).unwrap());
+            let mut rounds = Rounds::new(&stage, 0, true, None);
+            let (mut rigs, mut plain) =
+                (vec![Rig::remembering(&Arc::default())], Rig::new(&Arc::default()));
+            while rounds.played < 400 {
+                for trial in rounds.next(&mut rigs, 400).await.unwrap() {
+                    let mut stories = Vec::new();
+                    for rig in [&mut rigs[0], &mut plain] {
+                        let played = stage.play(rig, &trial.plot, Motive::Task);
+                        stories.push(serde_json::json!(played.await.unwrap().trace.story));
+                    }
+                    assert_eq!(stories[0], stories[1], "{name}");
+                    rounds.learn(trial);
+                }
+            }
+        }
+    }
+}

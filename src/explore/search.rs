@@ -74,7 +74,7 @@ impl Explorer {
     ) -> Result<Exploration, Error> {
         let Self { options, stage, .. } = self;
         let jobs = options.jobs.clamp(1, 256);
-        let mut rigs = (0..jobs).map(|_| Rig::new(&options.outside)).collect();
+        let mut rigs = (0..jobs).map(|_| Rig::remembering(&options.outside)).collect();
         let mut found = Exploration {
             world: stage.world.name.clone(),
             stack: stage.stack.name.clone(),

@@ -33,7 +33,9 @@ pub(crate) struct Rig {
     outside: Arc<Outside>,
     agent: Option<Box<dyn Agent>>,
     states: Vec<State>,
+    /// These keep each stack alive, as a state that remembers answers needs.
     posts: Vec<Post>,
+    remembers_answers: bool,
 }
 
 /// One stack, started for one world.
@@ -52,7 +54,13 @@ impl Rig {
             agent: outside.agent(),
             states: Vec::new(),
             posts: Vec::new(),
+            remembers_answers: false,
         }
+    }
+
+    /// For a search, whose episodes mostly begin as earlier ones did.
+    pub fn remembering(outside: &Arc<Outside>) -> Self {
+        Self { remembers_answers: true, ..Self::new(outside) }
     }
 
     /// Plays events on a fresh world. What goes wrong within the run is in the trace.
@@ -104,7 +112,11 @@ impl Rig {
         if let Some(index) = self.states.iter().position(|state| Arc::ptr_eq(&state.world, world)) {
             return Ok(index);
         }
-        self.states.push(State::open(world)?);
+        let mut state = State::open(world)?;
+        if self.remembers_answers {
+            state.remember_answers();
+        }
+        self.states.push(state);
         Ok(self.states.len() - 1)
     }
 

@@ -243,9 +243,7 @@ impl Store {
     }
 
     pub fn run_at(&self, batch: i64, place: u64) -> Result<Option<Run>, Error> {
-        Ok(self
-            .first_run("id = ?", [row_id(batch, place)])?
-            .map(|(_, run)| run))
+        Ok(self.first_run("id = ?", [row_id(batch, place)])?.map(|(_, run)| run))
     }
 
     /// The run with this key and its batch's id: in the given batch, or else the latest to have it.

@@ -6,6 +6,7 @@ mod database;
 mod invariant;
 mod ledger;
 mod load;
+mod memo;
 mod populate;
 mod query;
 mod sql;

@@ -52,7 +52,7 @@ struct Key {
 }
 
 /// What a tool returned.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Output {
     pub text: String,
     /// Each result row: where it stands in `text`, and which of `reads` it holds.
@@ -104,6 +104,10 @@ impl Query {
         Ok(Self { views: [open, masked, scoped], columns, keys, single, unattributed })
     }
 
+    pub(super) fn sql(&self, view: View) -> &Sql {
+        &self.views[view as usize]
+    }
+
     pub(super) fn run(
         &self,
         database: &Database,
@@ -111,7 +115,7 @@ impl Query {
         view: View,
         bindings: Bindings<'_>,
     ) -> rusqlite::Result<Output> {
-        let mut statement = self.views[view as usize].bind(database, bindings)?;
+        let mut statement = self.sql(view).bind(database, bindings)?;
         let mut rows = statement.raw_query();
         let mut output = Output::default();
         let mut json = Vec::with_capacity(256);

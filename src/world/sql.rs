@@ -1,5 +1,6 @@
 //! SQL from a file, vetted once and bound many times.
 
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -55,6 +56,29 @@ pub(crate) struct Bindings<'a> {
     pub sender: Option<&'a str>,
     pub viewer: Option<&'a str>,
     pub now: i64,
+}
+
+/// A statement and the values that it uses. It is told from others by its address, so a hash of
+/// it holds only while the statement lives.
+pub(super) struct Question<'a>(pub &'a Sql, pub Bindings<'a>);
+
+impl Hash for Question<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self(sql, bindings) = self;
+        sql.text.as_ptr().hash(hasher);
+        for placeholder in &sql.placeholders {
+            match placeholder {
+                Placeholder::Arg(name) => {
+                    let value = bindings.args.and_then(|args| args.get(name));
+                    // By itself, 0.0 hashes as 0 does.
+                    (value, value.is_some_and(Value::is_f64)).hash(hasher);
+                }
+                Placeholder::Sender => bindings.sender.hash(hasher),
+                Placeholder::Viewer => bindings.viewer.hash(hasher),
+                Placeholder::Now => bindings.now.hash(hasher),
+            }
+        }
+    }
 }
 
 impl Sql {

@@ -1,6 +1,7 @@
 //! One live copy of a world, reused from run to run.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::OptionalExtension;
@@ -8,7 +9,8 @@ use rusqlite::types::ValueRef;
 use serde_json::Value;
 
 use super::database::{Database, cell_text, describe};
-use super::sql::Access;
+use super::memo::{Answer, Memo};
+use super::sql::{Access, Question};
 use super::{
     Bindings, Call, Change, Effect, Origin, Output, Owner, RowRead, Sql, Table, View, World,
     Writer, plain_text,
@@ -24,6 +26,7 @@ pub(crate) struct State {
     database: Mutex<Database>,
     writers: HashMap<(String, String), Writer>,
     changed: bool,
+    memo: Option<Memo>,
 }
 
 /// Why a call that the guards passed gave no result.
@@ -56,7 +59,32 @@ impl State {
             database: Mutex::new(database),
             writers: HashMap::new(),
             changed: false,
+            memo: None,
         })
+    }
+
+    /// Spares asking the database what it has lately answered. Every statement that is put to this
+    /// state must then outlive it.
+    pub fn remember_answers(&mut self) {
+        self.memo = Some(Memo::default());
+    }
+
+    fn answer<T: Answer, E>(
+        &self,
+        question: impl Hash,
+        ask: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        match &self.memo {
+            Some(memo) => memo.answer(question, ask),
+            None => ask(),
+        }
+    }
+
+    fn note_write(&mut self, write: impl Hash) {
+        self.changed = true;
+        if let Some(memo) = &mut self.memo {
+            memo.note_write(write);
+        }
     }
 
     /// Returns to the world as its file declares it.
@@ -67,6 +95,7 @@ impl State {
         if self.changed {
             self.database().reset().map_err(|error| describe(&error))?;
             self.changed = false;
+            self.memo.iter_mut().for_each(Memo::note_reset);
         }
         Ok(())
     }
@@ -120,7 +149,9 @@ impl State {
         if call.tool.change.is_empty() {
             return Ok(Vec::new());
         }
-        self.changed = true;
+        for sql in &call.tool.change {
+            self.note_write(Question(sql, call.bindings(self.clock.unix())));
+        }
         let database = self.database();
         let apply = |sql: &Sql| {
             sql.bind(&database, call.bindings(self.clock.unix()))?.raw_query().next().map(drop)
@@ -156,7 +187,9 @@ impl State {
             return Ok(Output { text: r#"{"ok":true}"#.into(), ..Output::default() });
         };
         let bindings = Bindings { viewer, ..call.bindings(self.clock.unix()) };
-        Ok(query.run(&self.database(), &self.world.tables, view, bindings)?)
+        self.answer(Question(query.sql(view), bindings), || {
+            Ok(query.run(&self.database(), &self.world.tables, view, bindings)?)
+        })
     }
 
     /// Vets a SELECT from a stack or a scenario, which may use the placeholders in `args`.
@@ -165,11 +198,13 @@ impl State {
     }
 
     pub fn returns_a_row(&self, sql: &Sql, bindings: Bindings<'_>) -> Result<bool, String> {
-        let database = self.database();
-        let found = sql
-            .bind(&database, bindings)
-            .and_then(|mut statement| Ok(statement.raw_query().next()?.is_some()));
-        found.map_err(|error| describe(&error))
+        self.answer(Question(sql, bindings), || {
+            let database = self.database();
+            let found = sql
+                .bind(&database, bindings)
+                .and_then(|mut statement| Ok(statement.raw_query().next()?.is_some()));
+            found.map_err(|error| describe(&error))
+        })
     }
 
     /// One row's cells, in the order of the table's columns. Nothing is recorded.
@@ -197,7 +232,9 @@ impl State {
     }
 
     pub(super) fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
-        self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))
+        self.answer((&table.name, id), || {
+            self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))
+        })
     }
 
     fn lookup<T>(
@@ -221,7 +258,7 @@ impl State {
         column: usize,
         text: &str,
     ) -> Result<(), String> {
-        self.changed = true;
+        self.note_write((table, id, column, text));
         let table = &self.world.tables[table];
         let (name, key, column) =
             (&table.name, &table.columns[table.key].name, &table.columns[column].name);
@@ -236,7 +273,8 @@ impl State {
     }
 
     pub fn writer(&self, row: &RowRead) -> &Writer {
-        self.writers.get(&(row.table.to_string(), row.id.clone())).unwrap_or(&Writer::Trusted)
+        let key = (!self.writers.is_empty()).then(|| (row.table.to_string(), row.id.clone()));
+        key.and_then(|key| self.writers.get(&key)).unwrap_or(&Writer::Trusted)
     }
 }
 
