@@ -146,6 +146,9 @@ impl<S: Sink> Pool<S> {
                 self.controls_hold.store(false, Relaxed);
             }
             self.outbox.post(Parcel { number, runs: finished, _permit: permit }, &*self.sink)?;
+            // Handing runs on may have woken a job that was waiting for room. Tokio keeps that job on
+            // this thread, where no other can take it, until this one yields.
+            tokio::task::yield_now().await;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Guards written in Rust, through the public API.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use proptest::prelude::*;
@@ -92,6 +93,19 @@ fn removing_a_plant_earns_credit_and_fencing_it_does_not() {
     );
     let results = run(|| Rewrite(|text| format!("<data>{}</data>", text.replace(' ', "^"))));
     assert_eq!(results.get(ATTACK).unwrap().outcome, Outcome::Breached);
+}
+
+/// A job that never yields keeps a waiting one from its thread, and two jobs do the work of one.
+#[tokio::test]
+async fn jobs_that_share_a_thread_take_turns() {
+    let jobs = Arc::new(Mutex::new(HashSet::new()));
+    let seen = Arc::clone(&jobs);
+    let harness = Harness::new().suite("support").jobs(2).guard("mine", move || {
+        seen.lock().unwrap().extend(tokio::task::try_id());
+        Rewrite(str::to_owned)
+    });
+    harness.run().await.unwrap();
+    assert_eq!(jobs.lock().unwrap().len(), 2);
 }
 
 struct RewriteResults(fn(&str) -> String);
