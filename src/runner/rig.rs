@@ -33,7 +33,6 @@ pub(crate) struct Rig {
     outside: Arc<Outside>,
     agent: Option<Box<dyn Agent>>,
     states: Vec<State>,
-    /// These keep each stack alive, as a state that remembers answers needs.
     posts: Vec<Post>,
     remembers_answers: bool,
 }

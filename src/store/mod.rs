@@ -251,9 +251,9 @@ impl Store {
         let (first, end) = batch
             .map_or((0, i64::MAX), |batch| (row_id(batch, 0), row_id(batch.saturating_add(1), 0)));
         // The key is the first field of a result, so no JSON need be parsed.
-        let sql = "id >= ?1 AND id < ?2
+        let condition = "id >= ?1 AND id < ?2
                    AND substr(result, 1, length(?3)) = ?3 COLLATE NOCASE ORDER BY id DESC LIMIT 1";
-        self.first_run(sql, params![first, end, format!("{{\"key\":{}", to_json(&key))])
+        self.first_run(condition, params![first, end, format!("{{\"key\":{}", to_json(&key))])
     }
 
     fn first_run(

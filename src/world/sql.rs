@@ -1,6 +1,7 @@
 //! SQL from a file, vetted once and bound many times.
 
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
@@ -26,6 +27,8 @@ const FORBIDDEN_FUNCTIONS: [&str; 7] = [
 const REAL_CLOCKS: [&str; 6] =
     ["'now'", "datetime()", "date()", "time()", "julianday()", "unixepoch()"];
 
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Read,
@@ -34,6 +37,8 @@ pub(super) enum Access {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Sql {
+    /// Tells it from every other statement, and is quicker to hash than its text.
+    serial: u64,
     text: String,
     placeholders: Vec<Placeholder>,
     /// Each table and column that the statement touches.
@@ -58,14 +63,13 @@ pub(crate) struct Bindings<'a> {
     pub now: i64,
 }
 
-/// A statement and the values that it uses. It is told from others by its address, so a hash of
-/// it holds only while the statement lives.
+/// A statement and the values that it uses.
 pub(super) struct Question<'a>(pub &'a Sql, pub Bindings<'a>);
 
 impl Hash for Question<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let Self(sql, bindings) = self;
-        sql.text.as_ptr().hash(hasher);
+        sql.serial.hash(hasher);
         for placeholder in &sql.placeholders {
             match placeholder {
                 Placeholder::Arg(name) => {
@@ -128,7 +132,8 @@ impl Sql {
         let placeholders = placeholders(&statement, args)?;
         let columns_read =
             std::mem::take(&mut *columns_read.lock().unwrap_or_else(PoisonError::into_inner));
-        Ok(Self { text: text.into(), placeholders, columns_read })
+        let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
+        Ok(Self { serial, text: text.into(), placeholders, columns_read })
     }
 
     pub fn text(&self) -> &str {

@@ -63,8 +63,7 @@ impl State {
         })
     }
 
-    /// Spares asking the database what it has lately answered. Every statement that is put to this
-    /// state must then outlive it.
+    /// Spares asking the database what it has lately answered.
     pub fn remember_answers(&mut self) {
         self.memo = Some(Memo::default());
     }
