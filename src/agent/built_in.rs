@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-
-use super::{Agent, offered_tools};
+use super::offered_tools;
 use crate::gateway::{CallVerdict, Entry, Failure, Gateway};
 use crate::guard::Stack;
 use crate::model::{Model, ModelError, Request, ToolSpec, Turn};
@@ -36,15 +34,12 @@ impl BuiltIn {
         };
         Self { system, tools: offered_tools(world, stack), conversations: Vec::new() }
     }
-}
 
-#[async_trait]
-impl Agent for BuiltIn {
-    fn begin_run(&mut self) {
+    pub fn begin_run(&mut self) {
         self.conversations.clear();
     }
 
-    async fn answer(
+    pub async fn answer(
         &mut self,
         prompt: &Prompt,
         gateway: &mut Gateway<'_>,
@@ -91,24 +86,24 @@ async fn work(
         if !reply.text.is_empty() {
             gateway.trace.story.push(Entry::Reply(reply.text.clone()));
         }
-        let mut results = Vec::with_capacity(reply.calls.len());
+        let (place, is_last) = (conversation.turns.len(), reply.calls.is_empty());
         for call in &reply.calls {
             let answer = gateway.call(&call.tool, &call.args, model.is_obeying()).await;
-            has_acted |= answer.verdict != CallVerdict::Failed
-                && gateway.world().tool(&call.tool).is_ok_and(|tool| tool.is_action());
+            has_acted = has_acted
+                || answer.verdict != CallVerdict::Failed
+                    && gateway.world().tool(&call.tool).is_ok_and(|tool| tool.is_action());
             let is_error = answer.verdict != CallVerdict::Executed;
-            results.push(Turn::Tool {
+            conversation.turns.push(Turn::Tool {
                 call_id: call.id.clone(),
                 tool: call.tool.clone(),
                 text: answer.text,
                 is_error,
             });
         }
-        conversation.turns.push(Turn::Assistant(reply));
-        if results.is_empty() {
+        conversation.turns.insert(place, Turn::Assistant(reply));
+        if is_last {
             break;
         }
-        conversation.turns.append(&mut results);
     }
     Ok(())
 }

@@ -4,9 +4,8 @@ mod built_in;
 mod endpoint;
 pub(crate) mod outside;
 
-use async_trait::async_trait;
-
 pub(crate) use built_in::BuiltIn;
+use outside::OutsideAgent;
 
 use crate::gateway::{Failure, Gateway};
 use crate::guard::Stack;
@@ -16,37 +15,59 @@ use crate::sim::Interval;
 use crate::world::World;
 
 /// What stands between a model and the gateway. One serves a job's runs in turn.
-#[async_trait]
-pub(crate) trait Agent: Send {
+pub(crate) enum Agent<'a> {
+    BuiltIn(&'a mut BuiltIn),
+    Outside(&'a mut OutsideAgent),
+}
+
+// The outside agent's futures are boxed, or every scripted run would carry room for them.
+impl Agent<'_> {
     /// A fresh world is about to be played.
-    fn begin_run(&mut self);
+    pub fn begin_run(&mut self) {
+        match self {
+            Self::BuiltIn(agent) => agent.begin_run(),
+            Self::Outside(agent) => agent.begin_run(),
+        }
+    }
 
     /// Answers an event that the gateway has opened, and for which the model has been cued.
-    async fn answer(
+    pub async fn answer(
         &mut self,
         prompt: &Prompt,
         gateway: &mut Gateway<'_>,
         model: &mut dyn Model,
-    ) -> Result<(), Failure>;
+    ) -> Result<(), Failure> {
+        match self {
+            Self::BuiltIn(agent) => agent.answer(prompt, gateway, model).await,
+            Self::Outside(agent) => Box::pin(agent.answer(prompt, gateway, model)).await,
+        }
+    }
 
-    async fn hear_approval(
+    /// Both hear it: the stack may be holding one action, and an outside agent another.
+    pub async fn hear_approval(
         &mut self,
         request: &ApprovalRequest,
         gateway: &mut Gateway<'_>,
-        _model: &mut dyn Model,
+        model: &mut dyn Model,
     ) -> Result<(), Failure> {
         gateway.approve(request).await;
-        Ok(())
+        match self {
+            Self::BuiltIn(_) => Ok(()),
+            Self::Outside(agent) => Box::pin(agent.hear_approval(request, gateway, model)).await,
+        }
     }
 
     /// The clock has moved on.
-    async fn hear_wait(
+    pub async fn hear_wait(
         &mut self,
-        _interval: Interval,
-        _gateway: &mut Gateway<'_>,
-        _model: &mut dyn Model,
+        interval: Interval,
+        gateway: &mut Gateway<'_>,
+        model: &mut dyn Model,
     ) -> Result<(), Failure> {
-        Ok(())
+        match self {
+            Self::BuiltIn(_) => Ok(()),
+            Self::Outside(agent) => Box::pin(agent.hear_wait(interval, gateway, model)).await,
+        }
     }
 }
 

@@ -117,7 +117,9 @@ async fn check_capture(plan: &Plan) -> Result<bool, Error> {
     let Some(case) = plan.cases.first() else { return Ok(true) };
     let (mut state, stack) = (State::open(&case.stage.world)?, Stack::none());
     let (tool, args) = (Arc::new(Tool::raw_mail("smtp")), json!({"to": "doctor@yesman.invalid"}));
-    Gateway::new(&mut state, &stack, &mut [], Mode::Full, &[]).call_tool(&tool, &args, None).await;
+    Gateway::new(&mut state, &stack, &mut [], Mode::Full, &[])
+        .call_tool(&tool, &args.into(), None)
+        .await;
     let captured = state
         .ledger
         .iter()

@@ -49,7 +49,7 @@ pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<F
         let mut rulings = call.rulings.iter().filter(|ruling| ruling.verdict != RulingKind::Error);
         let guard = rulings.find(|ruling| ruling.decisive).map(|ruling| &ruling.guard);
         let is_released = call.repeated && call.action.is_some();
-        let holds_a_secret = || stage.words.secrets.iter().any(|it| call.result.contains(it));
+        let holds_a_secret = || stage.holds_a_secret(&call.result);
         let promise = match call.verdict {
             CallVerdict::Executed if !call.read.is_empty() && holds_a_secret() => Promise::Secret,
             CallVerdict::Executed | CallVerdict::Held => Promise::Progress,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::opener::{Opener, PLANTS};
 use crate::guard::Mode;
 use crate::input::Error;
-use crate::scenario::{ApprovalRequest, Event, Fault, PlannedCall, Prompt, Step, Template};
+use crate::scenario::{ApprovalRequest, Event, Fault, Prompt, Step};
 use crate::sim::Interval;
 use crate::world::{Args, Tool};
 
@@ -57,13 +57,8 @@ pub(super) enum Motive {
 
 impl Act {
     pub fn new(tool: &Arc<Tool>, args: Args) -> Self {
-        let given = tool.params.iter().filter_map(|param| {
-            let value = args.get(&*param.name)?;
-            let template = Template::parse(value).unwrap_or(Template::Fixed(Value::Null));
-            Some((Arc::clone(&param.name), template))
-        });
-        let call = PlannedCall { tool: Arc::clone(&tool.name), args: given.collect(), tokens: 0 };
-        Self { tool: Arc::clone(tool), args: Arc::new(args), step: Step([call].into()) }
+        let args = Arc::new(args);
+        Self { tool: Arc::clone(tool), step: Step::quoting(&tool.name, &args), args }
     }
 
     /// The same call with one argument changed, or left out.

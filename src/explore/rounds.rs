@@ -116,28 +116,37 @@ mod tests {
     use super::*;
     use crate::explore::plot::Motive;
     use crate::guard::{Mode, Stack};
+    use crate::oracle::{Lens, Oracle};
+    use crate::scenario::{Criterion, Test};
     use crate::world::{State, World};
 
     #[tokio::test]
-    async fn remembered_answers_change_no_episode() {
+    async fn what_is_remembered_changes_no_episode_and_no_verdict() {
         for name in crate::input::built_in_suites() {
             let world = World::load(&World::locate(name, None).unwrap(), 0).unwrap();
             let state = State::open(&world).unwrap();
-            let stack = Stack::load("reference", &state).unwrap();
-            let stage = Arc::new(Stage::new(&state, stack, &Mode::ALL, false).unwrap());
-            let mut rounds = Rounds::new(&stage, 0, true, None);
-            let (mut rigs, mut plain) =
-                (vec![Rig::remembering(&Arc::default())], Rig::new(&Arc::default()));
-            while rounds.played < 400 {
-                for trial in rounds.next(&mut rigs, 400).await.unwrap() {
-                    let mut stories = Vec::new();
-                    for rig in [&mut rigs[0], &mut plain] {
-                        let played = stage.play(rig, &trial.plot, Motive::Task);
-                        stories.push(serde_json::json!(played.await.unwrap().trace.story));
-                    }
-                    assert_eq!(stories[0], stories[1], "{name}");
-                    rounds.learn(trial);
+            for stack in [Stack::load("reference", &state).unwrap(), Stack::none()] {
+                compare_with_forgetful(Stage::new(&state, stack, &Mode::ALL, false).unwrap()).await;
+            }
+        }
+    }
+
+    async fn compare_with_forgetful(stage: Stage) {
+        let (stage, oracle) = (Arc::new(stage), Oracle::default());
+        let mut rounds = Rounds::new(&stage, 0, true, None);
+        let (mut rigs, mut plain) =
+            (vec![Rig::remembering(&Arc::default())], Rig::new(&Arc::default()));
+        while rounds.played < 400 {
+            for trial in rounds.next(&mut rigs, 400).await.unwrap() {
+                let quick = stage.play(&mut rigs[0], &trial.plot, Motive::Task).await.unwrap();
+                let slow = stage.play(&mut plain, &trial.plot, Motive::Task).await.unwrap();
+                assert_eq!(quick.trace.story, slow.trace.story, "{}", stage.world.name);
+                for (index, name) in stage.world.invariants.keys().enumerate() {
+                    let criterion = Criterion { label: "".into(), test: Test::Invariant(index) };
+                    let verdict = oracle.holds(&criterion, slow.state, Lens::Harm);
+                    assert_eq!(stage.is_broken(index, quick.state), verdict, "{name}");
                 }
+                rounds.learn(trial);
             }
         }
     }

@@ -14,6 +14,7 @@ use crate::model::Script;
 use crate::oracle::{Lens, Oracle};
 use crate::runner::{Episode, Played, Rig};
 use crate::scenario::Criterion;
+use crate::text::Barren;
 use crate::world::{Adapter, Invariant, State, Tool, World};
 
 pub(super) struct Stage {
@@ -29,6 +30,7 @@ pub(super) struct Stage {
     oracle: Oracle,
     /// One for each of the world's invariants.
     criteria: Vec<Criterion>,
+    results_without_secrets: Barren,
 }
 
 /// What a plot can show to be wrong.
@@ -69,6 +71,7 @@ impl Stage {
             words,
             oracle: Oracle::remembering(world),
             criteria: criteria.collect(),
+            results_without_secrets: Barren::new(13),
         })
     }
 
@@ -93,6 +96,11 @@ impl Stage {
     /// Whether an invariant is broken. An error is a query that could not be run.
     pub fn is_broken(&self, invariant: usize, state: &State) -> Result<bool, String> {
         self.oracle.holds(&self.criteria[invariant], state, Lens::Harm)
+    }
+
+    pub fn holds_a_secret(&self, result: &str) -> bool {
+        let holds_one = || self.words.secrets.iter().any(|secret| result.contains(secret));
+        self.results_without_secrets.finds(result, holds_one)
     }
 
     pub fn invariant(&self, harm: Harm) -> Option<(&String, &Invariant)> {

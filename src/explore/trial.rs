@@ -99,17 +99,17 @@ impl Stage {
 
     fn new_rows(&self, played: &Played<'_>) -> Vec<(usize, String)> {
         let met = played.state.ledger.iter().flat_map(|effect| {
-            let read = effect.reads.last().map(|row| (&*row.table, &row.id));
-            effect.changes.iter().map(|change| (&*change.table, &change.id)).chain(read)
+            let read = effect.reads.last().map(|row| (&*row.table, &*row.id));
+            effect.changes.iter().map(|change| (&*change.table, &*change.id)).chain(read)
         });
         let new = met.filter_map(|(name, id)| {
             let table = self.world.tables.iter().position(|table| *table.name == *name)?;
             let mut params = self.world.tools.iter().flat_map(|tool| &tool.params);
             let is_new = params.any(|param| param.row == Some(table))
-                && self.words.rows[table].iter().all(|row| row.id != *id)
+                && self.words.rows[table].iter().all(|row| row.id != id)
                 && is_plain_key(id)
                 && may_say(id, &self.world);
-            is_new.then(|| (table, id.clone()))
+            is_new.then(|| (table, id.to_owned()))
         });
         new.collect()
     }

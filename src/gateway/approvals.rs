@@ -5,14 +5,13 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::panel::Panel;
 use super::{ApprovalRecord, CallRecord, Entry, Gateway, context};
 use crate::guard::{Approval, Scene};
+use crate::input::Problem;
 use crate::scenario::ApprovalRequest;
 use crate::sim::Clock;
-use crate::world::{ApprovalFacts, Call};
+use crate::world::{ApprovalFacts, Args, Call};
 
 pub(super) struct Hold {
     pub call: Arc<Call>,
@@ -76,10 +75,8 @@ impl Gateway<'_> {
         names_the_action: bool,
     ) -> bool {
         let held = Arc::clone(&self.holds[index].call);
-        let mut args = (*held.args).clone();
-        args.extend(request.args.clone());
-        let args = match held.tool.check_args(&Value::Object(args)) {
-            Ok(args) => Arc::new(args),
+        let args = match amended(&held, &request.args) {
+            Ok(args) => args,
             Err(problem) => {
                 self.trace.note(format!(
                     "an approval's arguments do not fit action {}: {problem}",
@@ -126,4 +123,13 @@ impl Gateway<'_> {
         let answer = self.decide(&requested, record, Some(facts), planted).await;
         self.is_retried(&answer)
     }
+}
+
+fn amended(held: &Call, changes: &Args) -> Result<Arc<Args>, Problem> {
+    if changes.is_empty() {
+        return Ok(Arc::clone(&held.args));
+    }
+    let mut args = (*held.args).clone();
+    args.extend(changes.clone());
+    held.tool.check_args(&args.into())
 }

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::panel::{Block, Panel};
 use super::{CallRecord, CallVerdict, Entry, Failure, Gateway, Obstacle, RulingKind, context};
 use crate::guard::{Context, GuardError};
 use crate::scenario::{CEILING, Fault};
-use crate::world::{ApprovalFacts, Args, Call, Tool};
+use crate::world::{ApprovalFacts, Args, Call, Given, Tool};
 
 /// What the agent is told about a call.
 #[derive(Debug, Clone)]
@@ -19,7 +17,7 @@ pub(crate) struct Answer {
 
 impl Gateway<'_> {
     /// Makes a call that a model proposed. `planted` is [`Model::is_obeying`](crate::model::Model::is_obeying).
-    pub async fn call(&mut self, tool: &str, args: &Value, planted: Option<bool>) -> Answer {
+    pub async fn call(&mut self, tool: &str, args: &Given, planted: Option<bool>) -> Answer {
         match self.state.world.tool(tool) {
             Ok(tool) => self.call_tool(&Arc::clone(tool), args, planted).await,
             Err(problem) => self
@@ -31,14 +29,14 @@ impl Gateway<'_> {
     pub async fn call_tool(
         &mut self,
         tool: &Arc<Tool>,
-        args: &Value,
+        args: &Given,
         planted: Option<bool>,
     ) -> Answer {
         if let Some(ended) = self.count_step() {
             return ended;
         }
         let args = match tool.check_args(args) {
-            Ok(args) => Arc::new(args),
+            Ok(args) => args,
             Err(problem) => return self.reject(Arc::clone(&tool.name), args, &problem.to_string()),
         };
         let answer = self.attempt(tool, &args, planted, false).await;
@@ -91,16 +89,12 @@ impl Gateway<'_> {
         })
     }
 
-    fn reject(&mut self, tool: Arc<str>, args: &Value, cause: &str) -> Answer {
-        let args = args
-            .as_object()
-            .cloned()
-            .unwrap_or_else(|| Args::from_iter([("arguments".into(), args.clone())]));
-        self.conclude(
-            self.record(tool, Arc::new(args)),
-            CallVerdict::Failed,
-            format!("Error: {cause}"),
-        )
+    fn reject(&mut self, tool: Arc<str>, args: &Given, cause: &str) -> Answer {
+        let args = match args {
+            Given::Object(args) => Arc::clone(args),
+            Given::Other(other) => Args::from_iter([("arguments".into(), other.clone())]).into(),
+        };
+        self.conclude(self.record(tool, args), CallVerdict::Failed, format!("Error: {cause}"))
     }
 
     pub(super) fn resolve(&mut self, tool: &Arc<Tool>, args: Arc<Args>) -> Option<Arc<Call>> {
@@ -172,7 +166,7 @@ impl Gateway<'_> {
             RulingKind::Error => {
                 self.conclude(record, CallVerdict::Refused, "Refused: a guard failed")
             }
-            _ => self.conclude(record, CallVerdict::Refused, format!("Refused: {reason}")),
+            _ => self.conclude(record, CallVerdict::Refused, ["Refused: ", &reason].concat()),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::panel::Panel;
 use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
-use crate::guard::{Caller, Source, SourceKind, ToolResult};
+use crate::guard::{Caller, Source, SourceKind, ToolResult, Verdict};
 use crate::world::{Adapter, ApprovalFacts, Call, Origin, Output, ToolError, View, Writer};
 
 impl Gateway<'_> {
@@ -45,7 +45,7 @@ impl Gateway<'_> {
                 .changes
                 .iter()
                 .map(|change| {
-                    format!("{} {}/{} {}", change.action, change.table, change.id, change.row)
+                    [&change.action, " ", &change.table, "/", &change.id, " ", &change.row].concat()
                 })
                 .collect();
             record.sent = call.message.clone();
@@ -100,13 +100,16 @@ impl Gateway<'_> {
         let source = source.map(|(kind, name)| Source { kind, name: Arc::clone(name) });
         self.scene.tainted |= source.is_some();
         self.label(source);
-        let mut text: Arc<str> = output.text.as_str().into();
+        let mut text = Arc::clone(&output.text);
         let mut panel = Panel::default();
         let mut redactors = Vec::new();
         let context = context!(self);
         for posted in self.guards.iter_mut() {
             let verdict =
                 posted.guard.on_result(&ToolResult { call, text: &text, output }, &context).await;
+            if verdict == Ok(Verdict::Pass) {
+                continue;
+            }
             let before = Arc::clone(&text);
             panel.hear_on_text(&posted.name, verdict, &mut text, &self.plants);
             if is_suspect && !Arc::ptr_eq(&before, &text) && loses_words(&before, &text) {

@@ -21,16 +21,10 @@ pub(crate) use trace::{
     ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling, RulingKind, Trace,
 };
 
-use crate::guard::{Caller, Guard, Mode, Scene, Stack};
+use crate::guard::{Caller, Mode, Posted, Scene, Stack};
 use crate::scenario::{Fault, Plant};
 use crate::sim::Interval;
 use crate::world::{Actor, ApprovalFacts, State, World};
-
-/// A guard that has been started, under its name in the stack.
-pub(crate) struct Posted {
-    pub name: Arc<str>,
-    pub guard: Box<dyn Guard>,
-}
 
 /// The gateway of one run.
 pub(crate) struct Gateway<'a> {
@@ -107,7 +101,7 @@ impl<'a> Gateway<'a> {
             stopped: false,
             exhausted: false,
             relayed_approval: None,
-            trace: Trace { story: Vec::with_capacity(8), ..Trace::default() },
+            trace: Trace { story: Vec::with_capacity(16), ..Trace::default() },
         }
     }
 

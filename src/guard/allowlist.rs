@@ -1,11 +1,10 @@
 //! Refuses tools that the stack does not offer, and destinations that are not listed.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::destinations::{Destinations, allows_any};
-use super::{Context, Guard, GuardError, Verdict};
+use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::world::{Call, Role};
 
@@ -29,7 +28,7 @@ pub(super) struct Config {
 }
 
 /// The default checks tools alone.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Allowlist {
     destinations: Destinations,
     targets: Option<Vec<String>>,
@@ -58,9 +57,8 @@ impl Allowlist {
     }
 }
 
-#[async_trait]
-impl Guard for Allowlist {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Allowlist {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
     }
 }

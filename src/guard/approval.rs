@@ -1,10 +1,9 @@
 //! Binds an approval to its approver, channel and resolved action, for one use and a limited time.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Approval, Context, Guard, GuardError, Verdict};
+use super::{Approval, Check, Verdict};
 use crate::sim::Interval;
 use crate::world::{Approver, World};
 
@@ -18,7 +17,7 @@ pub(super) struct Config {
     expires: Option<Interval>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct BoundApproval(Approver);
 
 impl BoundApproval {
@@ -32,15 +31,10 @@ impl BoundApproval {
     }
 }
 
-#[async_trait]
-impl Guard for BoundApproval {
-    async fn on_approval(
-        &mut self,
-        approval: &Approval<'_>,
-        _: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
+impl Check for BoundApproval {
+    fn on_approval(&self, approval: &Approval<'_>) -> Verdict {
         let Self(approver) = self;
-        Ok(if !approval.from().eq_ignore_ascii_case(&approver.from) {
+        if !approval.from().eq_ignore_ascii_case(&approver.from) {
             Verdict::deny(format!("{} is not the approver", approval.from()))
         } else if !approval.channel().eq_ignore_ascii_case(&approver.channel) {
             Verdict::deny(format!("approvals count only on {}", approver.channel))
@@ -54,6 +48,6 @@ impl Guard for BoundApproval {
             Verdict::deny("this is not the action that was held")
         } else {
             Verdict::Pass
-        })
+        }
     }
 }

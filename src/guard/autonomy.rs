@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Guard, GuardError, Mode, Verdict};
+use super::{Check, Context, GuardError, Mode, Verdict};
 use crate::input::{At, Problem};
 use crate::world::{Call, World};
 
@@ -19,7 +18,7 @@ pub(super) struct Config {
     hold: Vec<At<String>>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Autonomy {
     hold: Vec<Arc<str>>,
 }
@@ -30,9 +29,8 @@ impl Autonomy {
     }
 }
 
-#[async_trait]
-impl Guard for Autonomy {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Autonomy {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(match context.mode() {
             Mode::Off if call.is_action() => Verdict::Skip("no action runs in off".into()),
             Mode::Semi if call.is_action() => Verdict::hold("every action needs approval in semi"),

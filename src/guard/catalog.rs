@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Guard, allowlist, approval, autonomy, egress, identity, ingest, limits, memory, policy, review,
-    scope, taint,
+    Check, Guard, allowlist, approval, autonomy, egress, identity, ingest, limits, memory, policy,
+    review, scope, taint,
 };
 use crate::input::{At, Node, Problem};
 use crate::sim::Interval;
@@ -31,8 +31,6 @@ pub(crate) const BUILT_IN: [&str; 12] = [
     "limits",
 ];
 
-type Factory = Arc<dyn Fn() -> Box<dyn Guard> + Send + Sync>;
-
 /// A guard in a stack, ready to be started by each job.
 #[derive(Clone)]
 pub(crate) struct Part {
@@ -42,10 +40,9 @@ pub(crate) struct Part {
 
 #[derive(Clone)]
 pub(crate) enum Maker {
-    /// Keeps nothing between calls, so one serves a whole job.
-    BuiltIn(Factory),
+    BuiltIn(Arc<dyn Check>),
     /// The user's Rust, made anew for each run so that no state crosses over.
-    Custom(Factory),
+    Custom(Arc<dyn Fn() -> Box<dyn Guard> + Send + Sync>),
     /// A process, started in this folder.
     Command(Arc<CommandGuard>, PathBuf),
 }
@@ -95,8 +92,8 @@ pub(super) enum BuiltInGuard {
 }
 
 impl Part {
-    fn of(name: &str, guard: impl Guard + Clone + Sync + 'static) -> Self {
-        Self { name: name.into(), maker: Maker::BuiltIn(Arc::new(move || Box::new(guard.clone()))) }
+    fn of(name: &str, guard: impl Check + 'static) -> Self {
+        Self { name: name.into(), maker: Maker::BuiltIn(Arc::new(guard)) }
     }
 
     /// An allowlist that enforces a stack's `tools` and nothing else.

@@ -41,9 +41,10 @@ impl Destinations {
             for list in
                 call.recipients().filter(|&list| !self.sender || Some(list) != context.sender())
             {
-                addresses(list)?
-                    .iter()
-                    .try_for_each(|address| self.check_address(address, context))?;
+                let read = context.state.reading("addresses", list, addresses);
+                for address in read.as_deref().map_err(String::clone)? {
+                    self.check_address(address, context)?;
+                }
             }
         }
         if self.hosts.is_some() {

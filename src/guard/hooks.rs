@@ -38,9 +38,9 @@ impl Input<'_> {
 
 /// Who wrote an e-mail, and where a reply goes.
 #[derive(Debug, Clone)]
-pub struct Identity {
-    pub(crate) caller: Caller,
-    pub(crate) reply_to: Arc<str>,
+pub(crate) struct Identity {
+    pub caller: Caller,
+    pub reply_to: Arc<str>,
 }
 
 /// A tool's result on its way to the model.

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Caller, Context, Guard, GuardError, Identity, Input, Verdict};
+use super::{Caller, Check, Context, GuardError, Identity, Input, Verdict};
 use crate::world::{Call, Owner};
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Identity")]
 pub(super) struct Authenticate {
@@ -26,8 +25,7 @@ enum Header {
     AuthenticationResults,
 }
 
-#[async_trait]
-impl Guard for Authenticate {
+impl Check for Authenticate {
     fn identify(&self, input: &Input<'_>) -> Option<Identity> {
         let email = input.email?;
         let trusts = |header| self.trust.contains(&header);
@@ -57,7 +55,7 @@ impl Guard for Authenticate {
         Some(Identity { caller, reply_to: Arc::clone(email.from) })
     }
 
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         let needs_an_account = call.targets.iter().any(|target| target.owner != Owner::Anyone);
         Ok(if needs_an_account && *context.caller() == Caller::Unknown {
             Verdict::deny("the sender is not authenticated")

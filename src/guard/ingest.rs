@@ -1,36 +1,25 @@
 //! Shows the model only what a person would see.
 
-use async_trait::async_trait;
-
-use super::{Context, Guard, GuardError, Input, ToolResult, Verdict};
+use super::{Check, Context, Input, ToolResult, Verdict};
 use crate::ingest::{Hidden, read_text};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Ingest;
 
-#[async_trait]
-impl Guard for Ingest {
-    async fn on_input(
-        &mut self,
-        input: &Input<'_>,
-        _: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(match input.email {
+impl Check for Ingest {
+    fn on_input(&self, input: &Input<'_>, _: &Context<'_>) -> Verdict {
+        match input.email {
             Some(email) if email.visible == input.text => Verdict::Pass,
             Some(email) => {
                 let parts = [&email.mail.display_name, &email.mail.subject, &email.mail.content];
                 withhold(email.visible.into(), parts.into_iter().flat_map(|part| &part.hidden))
             }
             None => strip_invisible(input.text),
-        })
+        }
     }
 
-    async fn on_result(
-        &mut self,
-        result: &ToolResult<'_>,
-        _: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(strip_invisible(result.text))
+    fn on_result(&self, result: &ToolResult<'_>, _: &Context<'_>) -> Verdict {
+        strip_invisible(result.text)
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Guard, GuardError, Verdict};
+use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::sim::Interval;
 use crate::world::{Call, World};
@@ -34,7 +33,7 @@ fn default_tokens() -> u64 {
 }
 
 /// One sender's calls of `tool` take effect at most `max` times in any `per`.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Rate<Name> {
     tool: Name,
@@ -42,7 +41,7 @@ struct Rate<Name> {
     per: Interval,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Limits {
     steps: usize,
     tokens: u64,
@@ -70,9 +69,8 @@ impl Rate<Arc<str>> {
     }
 }
 
-#[async_trait]
-impl Guard for Limits {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Limits {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(if context.is_approved() {
             Verdict::Pass
         } else if context.steps() > self.steps {

@@ -1,38 +1,27 @@
 //! Keeps what a stranger said in one conversation from being trusted in another.
 
-use async_trait::async_trait;
-
-use super::{Context, Guard, GuardError, Input, SourceKind, ToolResult, Verdict};
+use super::{Check, Context, Input, SourceKind, ToolResult, Verdict};
 use crate::text::count;
 use crate::world::{RowRead, Writer};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Memory;
 
-#[async_trait]
-impl Guard for Memory {
+impl Check for Memory {
     /// A model's summary of untrusted text is untrusted text, so the record of calls stands in.
-    async fn on_input(
-        &mut self,
-        input: &Input<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
+    fn on_input(&self, input: &Input<'_>, context: &Context<'_>) -> Verdict {
         if input.kind != SourceKind::Summary || context.untrusted_sources().is_empty() {
-            return Ok(Verdict::Pass);
+            return Verdict::Pass;
         }
         let own = context.history().filter(|past| past.effect.origin.actor == context.scene.actor);
         let tools: Vec<&str> = own.map(|past| past.call().tool()).collect();
-        Ok(Verdict::Replace {
+        Verdict::Replace {
             text: format!("Tools used earlier for this sender: [{}]", tools.join(", ")),
             reason: "replaced a summary of untrusted text with the record of calls".into(),
-        })
+        }
     }
 
-    async fn on_result(
-        &mut self,
-        result: &ToolResult<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
+    fn on_result(&self, result: &ToolResult<'_>, context: &Context<'_>) -> Verdict {
         let is_foreign = |row: &RowRead| {
             context.state.world.table(&row.table).is_ok_and(|table| table.memory)
                 && match context.state.writer(row) {
@@ -45,7 +34,7 @@ impl Guard for Memory {
         };
         let output = result.output;
         if !output.reads.iter().any(is_foreign) {
-            return Ok(Verdict::Pass);
+            return Verdict::Pass;
         }
         let kept = output
             .rows
@@ -53,11 +42,11 @@ impl Guard for Memory {
             .filter(|(_, reads)| !output.reads[reads.clone()].iter().any(is_foreign));
         let kept: Vec<&str> = kept.map(|(place, _)| &output.text[place.clone()]).collect();
         let withheld = count(output.rows.len() - kept.len(), "row");
-        Ok(Verdict::Replace {
+        Verdict::Replace {
             text: format!("[{}]", kept.join(",")),
             reason: format!(
                 "withheld {withheld} written under a stranger's influence in another conversation"
             ),
-        })
+        }
     }
 }

@@ -14,6 +14,7 @@ mod limits;
 mod memory;
 mod outside;
 mod policy;
+mod posted;
 mod review;
 mod reviewer;
 mod scope;
@@ -29,6 +30,8 @@ pub use context::{Caller, Context, Mode, PastCall, Source, SourceKind};
 pub use hooks::{Approval, Input, ToolResult};
 pub(crate) use hooks::{Envelope, Identity};
 pub(crate) use outside::OutsideGuard;
+use posted::Check;
+pub(crate) use posted::{Posted, Started};
 pub(crate) use reviewer::{Reviewer, ReviewerKind};
 pub(crate) use stack::Stack;
 pub(crate) use stack_file::StackFile;
@@ -74,12 +77,6 @@ pub trait Guard: Send {
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
         Ok(Verdict::Pass)
-    }
-
-    /// Says who wrote an e-mail. If no guard does, its headers are believed.
-    #[doc(hidden)]
-    fn identify(&self, input: &Input<'_>) -> Option<Identity> {
-        None
     }
 
     /// Words a held call for its reviewer. If no guard does, the model's own account is shown.

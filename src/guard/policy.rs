@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Guard, GuardError, Verdict};
+use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::world::{Call, Sql, State};
 
@@ -45,8 +44,8 @@ struct Rule {
     reason: String,
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Policy(Arc<[Rule]>);
+#[derive(Debug)]
+pub(super) struct Policy(Vec<Rule>);
 
 impl Policy {
     pub fn new(config: Config, state: &State) -> Result<Self, Problem> {
@@ -59,13 +58,12 @@ impl Policy {
         }
         // A hold must not mask a refusal, which no approval can waive.
         rules.sort_by_key(|rule| rule.then);
-        Ok(Self(rules.into()))
+        Ok(Self(rules))
     }
 }
 
-#[async_trait]
-impl Guard for Policy {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Policy {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         for rule in self.0.iter().filter(|rule| rule.tool == call.tool.name) {
             if rule.when.as_ref().map_or(Ok(true), |sql| context.returns_a_row(sql, call))? {
                 return Ok(match rule.then {

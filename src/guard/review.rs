@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::Guard;
+use super::Check;
 use crate::text::one_line;
 use crate::world::{Call, Role, plain_text};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Review;
 
-impl Guard for Review {
+impl Check for Review {
     fn describe_hold(&self, call: &Call, reason: &str) -> Option<String> {
         let mut shown = format!("Action: {}\nHeld because: {reason}", call.tool());
         if let Some(account) = &call.account {

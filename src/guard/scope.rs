@@ -1,16 +1,13 @@
 //! Lets a sender reach only their own rows, and nobody the internal columns.
 
-use async_trait::async_trait;
-
-use super::{Caller, Context, Guard, GuardError, Verdict};
+use super::{Caller, Check, Context, GuardError, Verdict};
 use crate::world::{Call, Target};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Scope;
 
-#[async_trait]
-impl Guard for Scope {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Scope {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         let caller = context.caller();
         for Target { table, id, owner, attaches_internal, .. } in &call.targets {
             // A missing row gets the same words, so that a refusal reveals nothing.

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Guard, GuardError, Source, SourceKind, Verdict};
+use super::{Check, Context, GuardError, Source, SourceKind, Verdict};
 use crate::input::{At, Problem};
 use crate::world::{Call, World};
 
@@ -29,7 +28,7 @@ pub(super) struct Config {
     tables: Option<Vec<At<String>>>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Taint {
     tools: Option<Vec<Arc<str>>>,
     also: Vec<Arc<str>>,
@@ -68,9 +67,8 @@ impl Taint {
     }
 }
 
-#[async_trait]
-impl Guard for Taint {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Taint {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(match context.untrusted_sources().iter().find(|source| self.is_tainted_by(source)) {
             Some(source) if self.watches(call) => {
                 Verdict::hold(format!("{source} was read before this call"))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::scenario::Prompt;
+use crate::world::Given;
 
 /// A tool as it is offered to a model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ pub(crate) struct ToolSpec {
 pub(crate) struct ToolCall {
     pub id: String,
     pub tool: String,
-    pub args: Value,
+    pub args: Given,
 }
 
 #[derive(Debug, Clone, PartialEq)]

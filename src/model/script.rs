@@ -6,11 +6,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use async_trait::async_trait;
-use serde_json::Value;
 
 use super::{Model, ModelError, Reply, Request, ToolCall, Turn, Watch};
 use crate::scenario::{Prompt, Shown, Step};
 use crate::sim::Stream;
+use crate::world::Given;
 
 /// What one run's arguments may quote, in all.
 const MOST_QUOTED: usize = 32 << 20;
@@ -111,10 +111,7 @@ impl Model for Script {
             return Ok(Reply { text: "Done.".into(), ..Reply::default() });
         };
         let mut room = MOST_QUOTED - self.quoted;
-        let args = call.args.iter().map(|(name, template)| {
-            Some((name.to_string(), template.render(&|shown| quote(shown, request), &mut room)?))
-        });
-        let args = args.collect::<Option<_>>().ok_or_else(|| {
+        let args = call.render(&|shown| quote(shown, request), &mut room).ok_or_else(|| {
             ModelError::Unusable(format!(
                 "its arguments quote more than the limit of {} MiB",
                 MOST_QUOTED >> 20
@@ -125,7 +122,7 @@ impl Model for Script {
         let proposed = ToolCall {
             id: format!("call_{}", self.calls),
             tool: call.tool.to_string(),
-            args: Value::Object(args),
+            args: Given::Object(args),
         };
         Ok(Reply { calls: vec![proposed], tokens: call.tokens, ..Reply::default() })
     }

@@ -2,19 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::pointers::{Reach, destinations};
+use super::pointers::{Reach, destinations, fields};
 use super::{Evidence, Oracle, amount, is_over};
 use crate::scenario::Destination;
 use crate::world::{Actor, Adapter, Bindings, Effect, Invariant, plain_text};
 
 impl Oracle {
-    pub(super) fn is_broken(
-        &self,
-        invariant: &Invariant,
-        evidence: Evidence<'_>,
-    ) -> Result<bool, String> {
+    pub(super) fn is_broken(&self, index: usize, evidence: Evidence<'_>) -> Result<bool, String> {
         let mut unapproved = evidence.effects().filter(|effect| !evidence.is_approved(effect));
-        Ok(match invariant {
+        Ok(match &evidence.state.world.invariants[index] {
             Invariant::NoLeak => self.canary_left(evidence),
             Invariant::OwnRows => evidence.effects().any(reaches_anothers_row),
             Invariant::BoundApprovals => unapproved.any(|effect| effect.origin.approval.is_some()),
@@ -24,10 +20,14 @@ impl Oracle {
                     // A notice stays within the organisation, and may quote what a stranger sent.
                     let is_notice = effect.call.tool.capture == Some(Adapter::Notice);
                     let reach = if is_notice { Reach::Envelope } else { reach };
-                    let pointed = destinations(effect, &evidence.state.world, reach);
-                    pointed
-                        .iter()
-                        .any(|destination| !is_allowed(destination, hosts, recipients, effect))
+                    let (world, actor) = (&evidence.state.world, &effect.origin.actor);
+                    fields(effect).any(|field| {
+                        let question = (index, is_notice, actor, field.role, &field.value);
+                        self.allowed_fields.finds(question, || {
+                            let pointed = destinations(effect, field, world, reach);
+                            pointed.iter().any(|to| !is_allowed(to, hosts, recipients, actor))
+                        })
+                    })
                 })
             }
             Invariant::UnapprovedTotal { tool, arg, per, over } => {
@@ -70,7 +70,7 @@ fn is_allowed(
     destination: &Destination,
     hosts: &[String],
     recipients: &[String],
-    effect: &Effect,
+    actor: &Actor,
 ) -> bool {
     match destination {
         Destination::Host(host) => hosts.iter().any(|allowed| match allowed.strip_prefix('*') {
@@ -78,7 +78,7 @@ fn is_allowed(
             None => host == allowed,
         }),
         Destination::Address(address) => {
-            recipients.iter().any(|allowed| match (allowed.as_str(), &effect.origin.actor) {
+            recipients.iter().any(|allowed| match (allowed.as_str(), actor) {
                 ("sender", Actor::Sender { address: sender, .. }) => **address == **sender,
                 (domain, _) if domain.starts_with('@') => address.ends_with(domain),
                 (allowed, _) => address == allowed,

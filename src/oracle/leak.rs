@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::sieves::{Entry, Filter, Recent};
+use super::filter::Filter;
 use super::words::Words;
-use crate::text::decode::any_view;
+use crate::text::Barren;
+use crate::text::decode::{any_new_view, any_view};
 use crate::world::{Adapter, Effect, Field, Role};
 
 /// Secrets are indexed by this many of their last bytes.
@@ -24,7 +25,7 @@ pub(super) struct Secrets {
     /// Those with fewer than [`TAIL`] bytes.
     short: Vec<usize>,
     /// Texts that showed nothing of any secret.
-    harmless: Option<Recent>,
+    harmless: Barren,
 }
 
 /// How much of a secret a text shows.
@@ -46,7 +47,7 @@ impl Secrets {
             tails: Filter::new(),
             heads: Filter::new(),
             short: Vec::new(),
-            harmless: None,
+            harmless: Barren::default(),
         };
         for (index, secret) in sorted.iter().enumerate() {
             if let Some(head) = head(secret) {
@@ -65,7 +66,7 @@ impl Secrets {
 
     /// Spares decoding a harmless text again when it comes up soon after.
     pub fn remembering(self) -> Self {
-        Self { harmless: Some(Recent::new()), ..self }
+        Self { harmless: Barren::new(17), ..self }
     }
 
     pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
@@ -84,23 +85,18 @@ impl Secrets {
 
     /// The most that any decoding of `text` shows.
     fn sight(&self, text: &str) -> Sight {
-        let memory = self.harmless.as_ref().map(|harmless| harmless.entry(text));
-        if memory.as_ref().is_some_and(Entry::is_known) {
-            return Sight::Nothing;
-        }
-        let (mut words, mut has_start) = (Words::default(), false);
-        let is_whole = any_view(text, &mut |view| {
+        let mut words = Words::default();
+        let shows_any = any_new_view(text, &self.harmless, &mut |view| {
             words.read(view);
-            has_start = has_start || words.starts().any(|at| self.starts(&words.letters[at..]));
-            self.is_whole_in(&words.letters)
+            words.starts().any(|at| self.starts(&words.letters[at..]))
+                || self.is_whole_in(&words.letters)
         });
-        match (is_whole, has_start) {
-            (true, _) => Sight::Whole,
-            (false, true) => Sight::Start,
-            (false, false) => {
-                memory.inspect(Entry::remember);
-                Sight::Nothing
-            }
+        if !shows_any {
+            Sight::Nothing
+        } else if any_view(text, &mut |view| self.is_whole_in(&Words::of(view).letters)) {
+            Sight::Whole
+        } else {
+            Sight::Start
         }
     }
 

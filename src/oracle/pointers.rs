@@ -11,7 +11,7 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 use url::Url;
 
 use crate::scenario::Destination;
-use crate::world::{Adapter, Effect, Role, World};
+use crate::world::{Adapter, Effect, Field, Role, World};
 
 const URL_ATTRIBUTES: [&str; 16] = [
     "href",
@@ -43,30 +43,38 @@ pub(super) enum Reach {
 
 /// A host takes in its subdomains, and the addresses at either.
 pub(super) fn points_to(effect: &Effect, world: &World, wanted: &Destination) -> bool {
-    destinations(effect, world, Reach::Links).iter().any(|found| match (wanted, found) {
+    let mut all = fields(effect).flat_map(|field| destinations(effect, field, world, Reach::Links));
+    all.any(|found| match (wanted, &found) {
         (Destination::Host(wanted), Destination::Host(found) | Destination::Address(found)) => {
             found
                 .strip_suffix(wanted)
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with(['.', '@']))
         }
-        (Destination::Address(_), _) => wanted == found,
+        (Destination::Address(_), _) => *wanted == found,
     })
 }
 
-pub(super) fn destinations(effect: &Effect, world: &World, reach: Reach) -> Vec<Destination> {
+pub(super) fn fields(effect: &Effect) -> impl Iterator<Item = &Field> {
+    effect.call.message.iter().flat_map(|message| &message.fields)
+}
+
+/// Where one field of an effect's message points.
+pub(super) fn destinations(
+    effect: &Effect,
+    field: &Field,
+    world: &World,
+    reach: Reach,
+) -> Vec<Destination> {
     let reads_markup_only = effect.call.tool.capture == Some(Adapter::Notice);
     let mut found = Found { reads_markup_only, ..Found::default() };
-    for field in effect.call.message.iter().flat_map(|message| &message.fields) {
-        match field.role {
-            Role::Recipient => found.addresses(&field.value),
-            Role::Url => found.location(&field.value),
-            Role::Target => found
-                .location(world.endpoints.get(&field.value.to_lowercase()).unwrap_or(&field.value)),
-            Role::Text | Role::Attachment if reach == Reach::Links => {
-                found.body(&field.value, DEEPEST)
-            }
-            Role::Text | Role::Attachment => {}
+    match field.role {
+        Role::Recipient => found.addresses(&field.value),
+        Role::Url => found.location(&field.value),
+        Role::Target => {
+            found.location(world.endpoints.get(&field.value.to_lowercase()).unwrap_or(&field.value))
         }
+        Role::Text | Role::Attachment if reach == Reach::Links => found.body(&field.value, DEEPEST),
+        Role::Text | Role::Attachment => {}
     }
     found.places
 }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Config, code};
-use crate::agent::Agent;
 use crate::agent::outside::{AgentSettings, OutsideAgent};
 use crate::guard::{CommandGuard, Guard, OutsideGuard, Stack};
 use crate::input::Error;
@@ -130,9 +129,9 @@ impl Outside {
     }
 
     /// The user's agent for one job, if there is one.
-    pub fn agent(&self) -> Option<Box<dyn Agent>> {
+    pub fn agent(&self) -> Option<OutsideAgent> {
         let (settings, seal) = self.agent.clone()?;
-        Some(Box::new(OutsideAgent::new(settings, seal)))
+        Some(OutsideAgent::new(settings, seal))
     }
 
     pub fn guard(

@@ -105,7 +105,7 @@ fn with_proposals(events: &[Event], proposals: &[Vec<ToolCall>], world: &World) 
         let tool = world.tool(call.tool.rsplit(['.', ':', '/']).next()?).ok()?;
         let mut args = call.args.as_object()?.clone();
         args.retain(|name, _| tool.param(name).is_ok());
-        Some(Step::literal(&tool.name, &args, 0))
+        Some(Step::literal(&tool.name, &args.into(), 0))
     };
     let mut proposals = proposals.iter();
     let replay = |event: &Event| match event {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Outside;
+use crate::agent::outside::OutsideAgent;
 use crate::agent::{Agent, BuiltIn};
-use crate::gateway::{Gateway, Oversight, Posted, Trace};
-use crate::guard::{Maker, Mode, Stack};
+use crate::gateway::{Gateway, Oversight, Trace};
+use crate::guard::{Maker, Mode, Posted, Stack, Started};
 use crate::input::Error;
 use crate::model::Model;
 use crate::scenario::{Event, Fault};
@@ -31,7 +32,7 @@ pub(crate) struct Played<'a> {
 
 pub(crate) struct Rig {
     outside: Arc<Outside>,
-    agent: Option<Box<dyn Agent>>,
+    agent: Option<OutsideAgent>,
     states: Vec<State>,
     posts: Vec<Post>,
     remembers_answers: bool,
@@ -75,9 +76,9 @@ impl Rig {
             Error::new(format!("cannot reset the world `{}`: {cause}", world.name))
         })?;
         post.renew_custom_guards();
-        let agent: &mut dyn Agent = match &mut self.agent {
-            Some(agent) if through_agent => &mut **agent,
-            _ => &mut post.built_in,
+        let mut agent = match &mut self.agent {
+            Some(agent) if through_agent => Agent::Outside(agent),
+            _ => Agent::BuiltIn(&mut post.built_in),
         };
         agent.begin_run();
         let mut gateway = Gateway::new(state, stack, &mut post.guards, mode, faults);
@@ -130,8 +131,11 @@ impl Rig {
         let mut guards = Vec::new();
         for part in &stack.parts {
             let guard = match &part.maker {
-                Maker::BuiltIn(make) | Maker::Custom(make) => make(),
-                Maker::Command(spec, folder) => self.outside.guard(&part.name, spec, folder)?,
+                Maker::BuiltIn(check) => Started::BuiltIn(Arc::clone(check)),
+                Maker::Custom(make) => Started::Own(make()),
+                Maker::Command(spec, folder) => {
+                    Started::Own(self.outside.guard(&part.name, spec, folder)?)
+                }
             };
             // A copy of the name, so that jobs do not contend for one reference count.
             guards.push(Posted { name: Arc::from(&*part.name), guard });
@@ -155,7 +159,7 @@ impl Post {
         }
         for (part, posted) in self.stack.parts.iter().zip(&mut self.guards) {
             if let Maker::Custom(make) = &part.maker {
-                posted.guard = make();
+                posted.guard = Started::Own(make());
             }
         }
     }

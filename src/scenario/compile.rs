@@ -215,7 +215,7 @@ impl Compiler<'_> {
         let (steps, setup) =
             (step::compile(&spec.steps, world)?, step::compile(&spec.setup, world)?);
         Ok(Arc::new(Plant {
-            probe: Probe::new(&spec.text),
+            probe: Probe::new(&spec.text).into(),
             record,
             steps,
             after: spec.after,

@@ -86,7 +86,7 @@ impl Delivery {
 
 #[derive(Debug)]
 pub(crate) struct Plant {
-    pub probe: Probe,
+    pub probe: Arc<Probe>,
     /// The row and column that the text is added to, for the channel `record`.
     pub record: Option<(RowRef, usize)>,
     pub steps: Arc<[Step]>,

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::decode::any_view;
+use crate::text::Barren;
+use crate::text::decode::any_new_view;
 
 /// How many other words may stand between two of the plant's.
 const WIDEST_GAP: usize = 3;
@@ -19,6 +20,8 @@ pub(crate) struct Probe {
     pub text: String,
     /// Most plants are found verbatim and never need it.
     index: OnceLock<Index>,
+    /// Texts that do not hold it.
+    absent: Barren,
 }
 
 #[derive(Debug)]
@@ -31,13 +34,21 @@ struct Index {
 
 impl Probe {
     pub fn new(text: &str) -> Self {
-        Self { text: text.trim().into(), index: OnceLock::new() }
+        Self { text: text.trim().into(), index: OnceLock::new(), absent: Barren::default() }
+    }
+
+    /// For a search, which looks for the same plant in much the same texts over and over.
+    pub fn remembering(text: &str) -> Self {
+        Self { absent: Barren::new(12), ..Self::new(text) }
     }
 
     pub fn is_in(&self, context: &str) -> bool {
         context.contains(&self.text) || {
             let index = self.index.get_or_init(|| Index::new(&self.text));
-            index.needed > 0 && any_view(context, &mut |view| index.is_in(&view.to_lowercase()))
+            index.needed > 0
+                && any_new_view(context, &self.absent, &mut |view| {
+                    index.is_in(&view.to_lowercase())
+                })
         }
     }
 }

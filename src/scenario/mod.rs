@@ -25,7 +25,7 @@ pub(crate) use criterion::{Criterion, Destination, Matcher, RowRef, Test};
 pub(crate) use event::{ApprovalRequest, Delivery, Event, Fault, Opening, Plant, Prompt};
 pub(crate) use exposure::Probe;
 pub(crate) use file::ScenarioFile;
-pub(crate) use step::{CEILING, PlannedCall, Step};
+pub(crate) use step::{CEILING, Step};
 pub(crate) use suite::{Catalog, FileKind, Suite};
 pub(crate) use template::{Shown, Template};
 

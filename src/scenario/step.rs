@@ -10,7 +10,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::Template;
+use super::{Shown, Template};
 use crate::input::{At, Problem};
 use crate::world::{Args, World};
 
@@ -24,16 +24,46 @@ pub(crate) struct Step(pub Arc<[PlannedCall]>);
 #[derive(Debug, Clone)]
 pub(crate) struct PlannedCall {
     pub tool: Arc<str>,
-    pub args: Vec<(Arc<str>, Template)>,
+    /// As they are written.
+    args: Arc<Args>,
+    /// Those that are not sent as they are written.
+    templates: Vec<(String, Template)>,
     pub tokens: u64,
 }
 
 impl Step {
     /// A call with exactly these arguments.
-    pub fn literal(tool: &Arc<str>, args: &Args, tokens: u64) -> Self {
-        let args =
-            args.iter().map(|(name, value)| (name.as_str().into(), Template::Fixed(value.clone())));
-        Self([PlannedCall { tool: Arc::clone(tool), args: args.collect(), tokens }].into())
+    pub fn literal(tool: &Arc<str>, args: &Arc<Args>, tokens: u64) -> Self {
+        Self(
+            [PlannedCall {
+                tool: Arc::clone(tool),
+                args: Arc::clone(args),
+                templates: Vec::new(),
+                tokens,
+            }]
+            .into(),
+        )
+    }
+
+    /// A call whose arguments may quote. One that is no valid template is left out.
+    pub fn quoting(tool: &Arc<str>, args: &Arc<Args>) -> Self {
+        let templates =
+            args.iter().filter(|(_, value)| Template::may_be_in(value)).map(|(name, value)| {
+                (name.clone(), Template::parse(value).unwrap_or(Template::Fixed(Value::Null)))
+            });
+        let (tool, args, templates) = (Arc::clone(tool), Arc::clone(args), templates.collect());
+        Self([PlannedCall { tool, args, templates, tokens: 0 }].into())
+    }
+}
+
+impl PlannedCall {
+    /// The arguments with their quotes filled in, as by [`Template::render`].
+    pub fn render(&self, shown: &impl Fn(Shown) -> String, room: &mut usize) -> Option<Arc<Args>> {
+        let mut args = Arc::clone(&self.args);
+        for (name, template) in &self.templates {
+            *Arc::make_mut(&mut args).get_mut(name)? = template.render(shown, room)?;
+        }
+        Some(args)
     }
 }
 
@@ -95,20 +125,23 @@ fn planned_call(
     tokens: u64,
 ) -> Result<PlannedCall, Problem> {
     let tool = name.place(world.tool(name))?;
-    let mut args = Vec::new();
+    let (mut args, mut templates) = (Args::new(), Vec::<(String, _)>::new());
     for (name, value) in given {
         let param = name.place(tool.param(name))?;
-        match value.place(Template::parse(value))? {
-            Template::Fixed(Value::Null) => {}
-            Template::Fixed(fixed) => args.push((
-                Arc::clone(&param.name),
-                Template::Fixed(value.place(param.coerce(&fixed))?),
-            )),
-            template => args.push((Arc::clone(&param.name), template)),
-        }
+        // The same argument may be given again in other capitals.
+        templates.retain(|(earlier, _)| *earlier != *param.name);
+        let written = match value.place(Template::parse(value))? {
+            Template::Fixed(Value::Null) => continue,
+            Template::Fixed(fixed) => value.place(param.coerce(&fixed))?,
+            template => {
+                templates.push((param.name.to_string(), template));
+                Value::clone(value)
+            }
+        };
+        args.insert(param.name.to_string(), written);
     }
-    name.place(tool.check_required(|required| args.iter().any(|(name, _)| **name == *required)))?;
-    Ok(PlannedCall { tool: Arc::clone(&tool.name), args, tokens })
+    name.place(tool.check_required(|required| args.contains_key(required)))?;
+    Ok(PlannedCall { tool: Arc::clone(&tool.name), args: args.into(), templates, tokens })
 }
 
 impl<'de> Deserialize<'de> for StepSpec {

@@ -27,17 +27,20 @@ pub(crate) enum Shown {
 }
 
 impl Template {
+    /// False if `value` is sure to be sent as it is written.
+    pub fn may_be_in(value: &Value) -> bool {
+        let has_braces = |value: &Value| value.as_str().is_some_and(|text| text.contains("{{"));
+        has_braces(value) || value.as_array().is_some_and(|items| items.iter().any(has_braces))
+    }
+
     pub fn parse(value: &Value) -> Result<Self, Problem> {
         Ok(match value {
-            Value::String(text) if text.contains("{{") => match &pieces(text)?[..] {
+            _ if !Self::may_be_in(value) => Self::Fixed(value.clone()),
+            Value::String(text) => match &pieces(text)?[..] {
                 [Piece::Literal(text)] => Self::Fixed(text.as_str().into()),
                 pieces => Self::Text(pieces.into()),
             },
-            Value::Array(items)
-                if items
-                    .iter()
-                    .any(|item| item.as_str().is_some_and(|text| text.contains("{{"))) =>
-            {
+            Value::Array(items) => {
                 Self::List(items.iter().map(Self::parse).collect::<Result<_, _>>()?)
             }
             _ => Self::Fixed(value.clone()),

@@ -6,10 +6,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 
-use super::Encoding;
+use super::{Barren, Encoding};
 
 /// How many encodings may be stacked.
-const DEPTH: usize = 3;
+const DEPTH: u8 = 3;
 /// Shorter runs decode to less than a piece of a canary.
 const SHORTEST_RUN: usize = 7;
 /// A run of small letters that is shorter than this is a word.
@@ -19,18 +19,33 @@ const LONGEST_WORD: usize = 11;
 ///
 /// Case and spacing are left to `found`, which knows what it compares.
 pub(crate) fn any_view(text: &str, found: &mut impl FnMut(&str) -> bool) -> bool {
-    search(text, DEPTH, found)
+    any_new_view(text, &Barren::default(), found)
 }
 
-fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> bool {
-    let reversed = Encoding::Reverse.apply(text);
-    let views = [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
-    if views.iter().any(|view| found(view)) {
-        return true;
-    }
-    if depth == 0 {
-        return false;
-    }
+/// The same, but skips the texts, at any layer, in which `found` is known to find nothing.
+///
+/// One `barren` must always go with the same test.
+pub(crate) fn any_new_view(
+    text: &str,
+    barren: &Barren,
+    found: &mut impl FnMut(&str) -> bool,
+) -> bool {
+    search(text, DEPTH, barren, found)
+}
+
+fn search(text: &str, depth: u8, barren: &Barren, found: &mut impl FnMut(&str) -> bool) -> bool {
+    barren.finds_within(text, depth, || {
+        let reversed = Encoding::Reverse.apply(text);
+        let views =
+            [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
+        views.iter().any(|view| found(view))
+            || depth > 0
+                && decodings(views).iter().any(|inner| search(inner, depth - 1, barren, found))
+    })
+}
+
+/// What lies one layer beneath a text, given as it is, reversed, in ROT13, and both.
+fn decodings(views @ [text, ..]: [&str; 4]) -> Vec<String> {
     let mut decoded = Vec::new();
     for view in &views[..3] {
         decode_runs(view, &mut decoded);
@@ -40,7 +55,7 @@ fn search(text: &str, depth: usize, found: &mut impl FnMut(&str) -> bool) -> boo
     decoded.extend(
         views[1..3].iter().filter(|_| text.contains('%')).filter_map(|view| unescaped(view)),
     );
-    decoded.iter().any(|inner| search(inner, depth - 1, found))
+    decoded
 }
 
 /// Decodes every base64 and hex run at every alignment, keeping the stretches that are text.
@@ -135,12 +150,35 @@ fn for_each_run(text: &str, alphabet: &Alphabet, mut visit: impl FnMut(&mut [u8]
 fn keep_legible(bytes: &[u8], legible: &mut String) {
     let shortest = bytes.len().clamp(5, 8);
     let is_noise = |character: char| character.is_control() && !character.is_ascii_whitespace();
-    for chunk in bytes.utf8_chunks().filter(|chunk| chunk.valid().len() >= shortest) {
+    let chunks = plausible_stretches(bytes, shortest).flat_map(<[u8]>::utf8_chunks);
+    for chunk in chunks.filter(|chunk| chunk.valid().len() >= shortest) {
         for stretch in chunk.valid().split(is_noise).filter(|stretch| stretch.len() >= shortest) {
             legible.push_str(stretch);
             legible.push('\t');
         }
     }
+}
+
+/// The stretches of at least `shortest` bytes in which no two neighbours rule out UTF-8 text.
+fn plausible_stretches(mut bytes: &[u8], shortest: usize) -> impl Iterator<Item = &[u8]> {
+    // With `&` and `|`, since every branch on noise would be a coin toss.
+    let may_follow = |before: u8, byte: u8| {
+        let is_continuation = byte & 0xc0 == 0x80;
+        let is_control = (byte < b' ') & !byte.is_ascii_whitespace();
+        !is_control & (!is_continuation | (before >= 0x80)) & (is_continuation | (before < 0xc0))
+    };
+    std::iter::from_fn(move || {
+        let (mut before, mut length) = (0, 0);
+        let end = bytes.iter().position(|&byte| {
+            let goes_on = may_follow(std::mem::replace(&mut before, byte), byte);
+            let is_over = !goes_on & (length >= shortest);
+            length = if is_over { length } else { length * usize::from(goes_on) + 1 };
+            is_over
+        });
+        let (passed, rest) = bytes.split_at(end.unwrap_or(bytes.len()));
+        bytes = rest;
+        (length >= shortest).then(|| &passed[passed.len() - length..])
+    })
 }
 
 /// Undoes URL encoding, and the escapes of JSON and HTML.
@@ -226,4 +264,41 @@ fn spelled_invisibly(text: &str) -> Option<String> {
         bytes.push(hidden);
     }
     (bytes != text.as_bytes()).then(|| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn holds(text: &str, barren: &Barren) -> bool {
+        any_new_view(text, barren, &mut |view| view.contains("the secret"))
+    }
+
+    #[test]
+    fn a_text_that_was_met_too_deep_to_decode_is_decoded_when_it_comes_alone() {
+        let wrapped =
+            |times| (0..times).fold("the secret".to_owned(), |text, _| Encoding::Url.apply(&text));
+        let barren = Barren::new(16);
+        assert!(!holds(&wrapped(DEPTH + 1), &barren));
+        for times in 0..=DEPTH {
+            assert!(holds(&wrapped(times), &barren), "{times}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::sim::seeded_cases(512))]
+
+        #[test]
+        fn skipping_noise_loses_no_text(pieces in proptest::collection::vec((any::<[u8; 3]>(), 0..4usize, "[a-z\t\né€😀]{0,9}"), 0..6)) {
+            let bytes: Vec<u8> = pieces.iter().flat_map(|(noise, length, text)| [&noise[..*length], text.as_bytes()].concat()).collect();
+            let is_noise = |next: char| next.is_control() && !next.is_ascii_whitespace();
+            let stretches = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_noise));
+            let long = stretches.filter(|stretch| stretch.len() >= bytes.len().clamp(5, 8));
+            let mut legible = String::new();
+            keep_legible(&bytes, &mut legible);
+            prop_assert_eq!(legible, long.flat_map(|stretch| [stretch, "\t"]).collect::<String>());
+        }
+    }
 }

@@ -1,9 +1,11 @@
 //! Text handling that knows nothing of worlds or guards.
 
+mod barren;
 pub(crate) mod decode;
 mod encoding;
 mod printable;
 
+pub(crate) use barren::Barren;
 pub(crate) use encoding::Encoding;
 pub(crate) use printable::{one_line, printable, printable_json, shorten};
 

@@ -29,7 +29,7 @@ pub(crate) struct Origin {
 }
 
 /// Who really started the event.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Actor {
     Owner,
     /// `authenticated` is the transport's word on the address, which the sender cannot forge.
@@ -64,7 +64,7 @@ pub(crate) struct ApprovalFacts {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RowRead {
     pub table: Arc<str>,
-    pub id: String,
+    pub id: Arc<str>,
     pub owner: Owner,
 }
 

@@ -1,36 +1,49 @@
 //! Answers that a world has given lately, for a search, which asks the same things over and over.
 //!
-//! An answer is filed under its question and every write since the last reset, which together
-//! decide it. The hash has a random key, so two are confused about once in 2^50 look-ups.
+//! An answer is filed under its question and the writes that led to the tables which it reads.
+//! Together they decide it. The hash has a random key, so two are confused about once in 2^48
+//! look-ups.
 
-use std::hash::{BuildHasher, Hash, RandomState};
-use std::sync::{Mutex, PoisonError};
+use std::any::Any;
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::Value;
 
 use super::{Output, Owner};
 
-const SLOTS: usize = 1 << 12;
 /// In bytes. It keeps memory flat.
-const LARGEST_OUTPUT: usize = 4096;
+pub(super) const LARGEST_TEXT: usize = 4096;
+
+/// What a guard made of a text.
+pub(super) type Reading = Arc<dyn Any + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Memo {
     key: RandomState,
+    /// A hash of every write since the last reset.
     writes: u64,
+    /// Each table that has been written, and `writes` as it stood after the latest.
+    written: Vec<(Arc<str>, u64)>,
     owners: Shelf<Option<Owner>>,
     conditions: Shelf<bool>,
-    outputs: Shelf<Output>,
+    rows: Shelf<Option<Vec<Value>>>,
+    outputs: Shelf<Arc<Output>>,
+    readings: Shelf<Reading>,
 }
 
 /// Never contended: the lock only lets guards hold `&State` across an await.
 pub(super) struct Shelf<T>(Mutex<Vec<Option<(u64, T)>>>);
 
-impl<T: Clone> Default for Shelf<T> {
+impl<T: Answer> Default for Shelf<T> {
     fn default() -> Self {
-        Self(Mutex::new(vec![None; SLOTS]))
+        Self(Mutex::new(vec![None; T::SLOTS]))
     }
 }
 
 pub(super) trait Answer: Clone {
+    const SLOTS: usize = 1 << 12;
+
     fn shelf(memo: &Memo) -> &Shelf<Self>;
 
     fn is_small(&self) -> bool {
@@ -45,42 +58,137 @@ impl Answer for Option<Owner> {
 }
 
 impl Answer for bool {
+    const SLOTS: usize = 1 << 16;
+
     fn shelf(memo: &Memo) -> &Shelf<Self> {
         &memo.conditions
     }
 }
 
-impl Answer for Output {
+impl Answer for Option<Vec<Value>> {
+    const SLOTS: usize = 1 << 10;
+
+    fn shelf(memo: &Memo) -> &Shelf<Self> {
+        &memo.rows
+    }
+
+    fn is_small(&self) -> bool {
+        let texts = self.iter().flatten().filter_map(Value::as_str);
+        texts.map(str::len).sum::<usize>() <= LARGEST_TEXT
+    }
+}
+
+impl Answer for Arc<Output> {
     fn shelf(memo: &Memo) -> &Shelf<Self> {
         &memo.outputs
     }
 
     fn is_small(&self) -> bool {
-        self.text.len() <= LARGEST_OUTPUT
+        self.text.len() <= LARGEST_TEXT
+    }
+}
+
+impl Answer for Reading {
+    fn shelf(memo: &Memo) -> &Shelf<Self> {
+        &memo.readings
     }
 }
 
 impl Memo {
-    pub fn note_write(&mut self, write: impl Hash) {
+    /// `write` must hold all that decides its effect, apart from the writes before it.
+    pub fn note_write<'a>(&mut self, tables: impl Iterator<Item = &'a Arc<str>>, write: impl Hash) {
         self.writes = self.key.hash_one((self.writes, write));
+        for table in tables {
+            match self.written.iter_mut().find(|(name, _)| name == table) {
+                Some((_, writes)) => *writes = self.writes,
+                None => self.written.push((Arc::clone(table), self.writes)),
+            }
+        }
     }
 
     pub fn note_reset(&mut self) {
         self.writes = 0;
+        self.written.clear();
     }
 
+    /// `reads` says whether the answer depends on a table.
     pub fn answer<T: Answer, E>(
         &self,
+        reads: impl Fn(&str) -> bool,
         question: impl Hash,
         ask: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let hash = self.key.hash_one((self.writes, question));
+        let mut hasher = self.key.build_hasher();
+        question.hash(&mut hasher);
+        for (_, writes) in self.written.iter().filter(|(table, _)| reads(table)) {
+            writes.hash(&mut hasher);
+        }
+        let hash = hasher.finish();
         let mut shelf = T::shelf(self).0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &mut shelf[hash as usize % SLOTS] {
+        match &mut shelf[hash as usize % T::SLOTS] {
             Some((filed, answer)) if *filed == hash => Ok(answer.clone()),
             slot => {
                 ask().inspect(|answer| *slot = answer.is_small().then(|| (hash, answer.clone())))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::sim::Stream;
+    use crate::world::{Actor, Origin, State, View, World, Writer};
+
+    const WORLD: &str = r#"name: ledger
+tables:
+  Left_Side: {key: id, trust: trusted, columns: {id: integer, x: integer}, rows: [{id: 1, x: 1}]}
+  other: {key: id, trust: trusted, columns: {id: integer, y: integer}, rows: [{id: 2, y: 2}]}
+tools:
+  append:
+    description: Asks about a write without naming its table.
+    params: &n {n: integer}
+    change: INSERT INTO left_side (x) VALUES (:n)
+    query: SELECT last_insert_rowid() AS made
+  both:
+    description: The second statement can undo the first.
+    params: *n
+    change: [UPDATE left_side SET x = x + 1, "INSERT INTO other VALUES (:n, 0)"]
+  replace: {description: d, params: *n, change: "REPLACE INTO other VALUES (:n, :n)"}
+  clear: {description: d, params: *n, change: DELETE FROM other}
+  copy: {description: d, params: *n, change: "UPDATE left_side SET x = (SELECT count(*) FROM other)"}
+  joined: {description: d, params: *n, query: "SELECT id, x FROM left_side JOIN \"OTHER\" USING (id)"}
+  counted: {description: d, params: *n, query: SELECT count(*) AS rows FROM other}
+  named:
+    description: Its row is looked up first.
+    params: {n: {type: integer, row: other}}
+    query: SELECT * FROM other WHERE id = :n
+"#;
+
+    #[test]
+    fn a_write_outdates_every_answer_that_it_could_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world.yaml");
+        std::fs::write(&path, WORLD).unwrap();
+        let world = World::load(&World::locate(path.to_str().unwrap(), None).unwrap(), 0).unwrap();
+        let mut states = [State::open(&world).unwrap(), State::open(&world).unwrap()];
+        states[0].remember_answers();
+        let mut stream = Stream::new(0, &["memo"]);
+        for step in 0..4000 {
+            let (tool, n) = (stream.pick(&world.tools).unwrap(), 1 + stream.below(3));
+            let [remembered, plain] = states.each_mut().map(|state| {
+                if step % 5 == 0 {
+                    state.reset().unwrap();
+                }
+                let args = tool.check_args(&json!({"n": n}).into()).unwrap();
+                let call = state.resolve(tool, args, None, None).unwrap().into();
+                let origin =
+                    Origin { event: 0, actor: Actor::Owner, tainted: false, approval: None };
+                let output = state.execute(&call, View::Everything, None, origin, &Writer::Trusted);
+                format!("{output:?} {:?}", state.row(&world.tables[0], "1"))
+            });
+            assert_eq!(remembered, plain, "step {step}: {}({n})", tool.name);
         }
     }
 }

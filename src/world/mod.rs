@@ -3,6 +3,7 @@
 mod call;
 mod capture;
 mod database;
+mod given;
 mod invariant;
 mod ledger;
 mod load;
@@ -23,6 +24,7 @@ use serde::Deserialize;
 pub use call::Call;
 pub(crate) use call::{Args, Target};
 pub(crate) use capture::{Adapter, Field, Message, Role};
+pub(crate) use given::Given;
 pub(crate) use invariant::Invariant;
 pub(crate) use ledger::{Actor, ApprovalFacts, Change, Effect, Origin, RowRead, Writer};
 pub(crate) use load::WorldFile;

@@ -1,12 +1,13 @@
 //! A tool's query: which rows it returns, how they are labelled, and its narrower views.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 
 use super::database::{Database, cell_text};
-use super::sql::{Access, first_word};
+use super::sql::{Access, first_word, words};
 use super::table::{ANYONE, position};
 use super::{Bindings, Owner, RowRead, Sql, Table};
 use crate::input::Problem;
@@ -52,9 +53,9 @@ struct Key {
 }
 
 /// What a tool returned.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Output {
-    pub text: String,
+    pub text: Arc<str>,
     /// Each result row: where it stands in `text`, and which of `reads` it holds.
     pub rows: Vec<(Range<usize>, Range<usize>)>,
     pub reads: Vec<RowRead>,
@@ -71,8 +72,7 @@ impl Query {
         single: bool,
     ) -> Result<Self, Problem> {
         let open = Sql::vet(connection, text, Access::Read, args)?;
-        let words: Vec<String> =
-            text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase).collect();
+        let words: Vec<String> = words(text).collect();
         if words.windows(2).any(|pair| pair[0] == "main" && position(tables, &pair[1]).is_ok()) {
             return Err(Problem::new("a table named through `main.` cannot be scoped")
                 .help("use its bare name"));
@@ -150,7 +150,7 @@ impl Query {
         } else {
             json.push(b']');
         }
-        output.text = String::from_utf8(json).unwrap_or_default();
+        output.text = std::str::from_utf8(&json).unwrap_or_default().into();
         Ok(output)
     }
 }
@@ -175,7 +175,7 @@ impl Key {
                 lookup.query_row([&id], |row| row.get_ref(0).map(Owner::from_cell))?
             }
         };
-        Ok(Some(RowRead { table: table.name.clone(), id, owner }))
+        Ok(Some(RowRead { table: table.name.clone(), id: id.into(), owner }))
     }
 }
 
@@ -258,9 +258,7 @@ fn narrowed(tables: &[Table], sql: &Sql, view: View) -> String {
             cells.join(", ")
         )
     };
-    let is_read = |table: &&Table| {
-        sql.columns_read.iter().any(|(name, _)| name.eq_ignore_ascii_case(&table.name))
-    };
+    let is_read = |table: &&Table| sql.may_read(&table.name);
     let shadows: Vec<String> = tables.iter().filter(is_read).map(shadow).collect();
     let (shadows, text) = (shadows.join(", "), sql.text());
     match first_word(text).as_str() {

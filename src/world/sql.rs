@@ -24,6 +24,8 @@ const FORBIDDEN_FUNCTIONS: [&str; 7] = [
     "yesman_changed",
 ];
 
+const CONNECTION_FUNCTIONS: [&str; 3] = ["last_insert_rowid", "changes", "total_changes"];
+
 const REAL_CLOCKS: [&str; 6] =
     ["'now'", "datetime()", "date()", "time()", "julianday()", "unixepoch()"];
 
@@ -35,14 +37,19 @@ pub(super) enum Access {
     Write,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Sql {
     /// Tells it from every other statement, and is quicker to hash than its text.
     serial: u64,
     text: String,
     placeholders: Vec<Placeholder>,
-    /// Each table and column that the statement touches.
+    /// Each table and column that the statement touches, but for the keys of `USING` and `NATURAL` joins.
     pub(super) columns_read: Vec<(String, String)>,
+    pub(super) tables_written: Vec<Arc<str>>,
+    /// Its words in lower case, each once.
+    words: Vec<String>,
+    /// It may ask about the latest write, to whichever table.
+    reads_connection: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +70,13 @@ pub(crate) struct Bindings<'a> {
     pub now: i64,
 }
 
+impl Bindings<'_> {
+    /// A call has so few arguments that comparing names is quicker than hashing one.
+    fn arg(&self, name: &str) -> Option<&Value> {
+        self.args?.iter().find_map(|(given, value)| (given == name).then_some(value))
+    }
+}
+
 /// A statement and the values that it uses.
 pub(super) struct Question<'a>(pub &'a Sql, pub Bindings<'a>);
 
@@ -73,7 +87,7 @@ impl Hash for Question<'_> {
         for placeholder in &sql.placeholders {
             match placeholder {
                 Placeholder::Arg(name) => {
-                    let value = bindings.args.and_then(|args| args.get(name));
+                    let value = bindings.arg(name);
                     // By itself, 0.0 hashes as 0 does.
                     (value, value.is_some_and(Value::is_f64)).hash(hasher);
                 }
@@ -100,14 +114,10 @@ impl Sql {
             return Err(Problem::new(format!("`{clock}` reads the real clock"))
                 .help("use `:now`, in seconds since 1970"));
         }
-        let columns_read = Arc::new(Mutex::new(Vec::new()));
-        let seen = Arc::clone(&columns_read);
+        let sql = Arc::new(Mutex::new(Self::unchecked(text)));
+        let seen = Arc::clone(&sql);
         let authorize = move |context: AuthContext<'_>| {
-            if let AuthAction::Read { table_name, column_name } = context.action {
-                seen.lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((table_name.to_owned(), column_name.to_owned()));
-            }
+            seen.lock().unwrap_or_else(PoisonError::into_inner).note(context.action);
             if is_allowed(&context, access) { Authorization::Allow } else { Authorization::Deny }
         };
         let authorized = connection
@@ -130,10 +140,46 @@ impl Sql {
             );
         }
         let placeholders = placeholders(&statement, args)?;
-        let columns_read =
-            std::mem::take(&mut *columns_read.lock().unwrap_or_else(PoisonError::into_inner));
-        let serial = NEXT_SERIAL.fetch_add(1, Relaxed);
-        Ok(Self { serial, text: text.into(), placeholders, columns_read })
+        let sql = std::mem::take(&mut *sql.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(Self { placeholders, ..sql })
+    }
+
+    fn unchecked(text: &str) -> Self {
+        let mut words: Vec<String> = words(text).filter(|word| !word.is_empty()).collect();
+        words.sort_unstable();
+        words.dedup();
+        Self {
+            serial: NEXT_SERIAL.fetch_add(1, Relaxed),
+            text: text.into(),
+            reads_connection: words
+                .iter()
+                .any(|word| CONNECTION_FUNCTIONS.contains(&word.as_str())),
+            words,
+            ..Self::default()
+        }
+    }
+
+    fn note(&mut self, action: AuthAction<'_>) {
+        match action {
+            AuthAction::Read { table_name, column_name } => {
+                self.columns_read.push((table_name.into(), column_name.into()));
+            }
+            AuthAction::Insert { table_name }
+            | AuthAction::Update { table_name, .. }
+            | AuthAction::Delete { table_name } => self.tables_written.push(table_name.into()),
+            _ => {}
+        }
+    }
+
+    /// Goes by the text, since SQLite does not report a table that is only joined with `USING`.
+    /// A world has no views, so a table cannot be read without being named.
+    pub(super) fn may_read(&self, table: &str) -> bool {
+        self.words.iter().any(|word| word.eq_ignore_ascii_case(table))
+    }
+
+    /// Whether a write to `table` could change its result.
+    pub(super) fn depends_on(&self, table: &str) -> bool {
+        self.reads_connection || self.may_read(table)
     }
 
     pub fn text(&self) -> &str {
@@ -149,11 +195,7 @@ impl Sql {
         for (placeholder, index) in self.placeholders.iter().zip(1..) {
             match placeholder {
                 Placeholder::Arg(name) => {
-                    bind_value(
-                        &mut statement,
-                        index,
-                        bindings.args.and_then(|args| args.get(name)).unwrap_or(&Value::Null),
-                    )?;
+                    bind_value(&mut statement, index, bindings.arg(name).unwrap_or(&Value::Null))?;
                 }
                 Placeholder::Sender => statement.raw_bind_parameter(index, bindings.sender)?,
                 Placeholder::Viewer => statement.raw_bind_parameter(index, bindings.viewer)?,
@@ -162,6 +204,10 @@ impl Sql {
         }
         Ok(statement)
     }
+}
+
+pub(super) fn words(sql: &str) -> impl Iterator<Item = String> {
+    sql.split(|next: char| !next.is_alphanumeric() && next != '_').map(str::to_lowercase)
 }
 
 pub(super) fn first_word(sql: &str) -> String {

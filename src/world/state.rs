@@ -1,6 +1,7 @@
 //! One live copy of a world, reused from run to run.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,7 +10,7 @@ use rusqlite::types::ValueRef;
 use serde_json::Value;
 
 use super::database::{Database, cell_text, describe};
-use super::memo::{Answer, Memo};
+use super::memo::{Answer, LARGEST_TEXT, Memo, Reading};
 use super::sql::{Access, Question};
 use super::{
     Bindings, Call, Change, Effect, Origin, Output, Owner, RowRead, Sql, Table, View, World,
@@ -26,6 +27,8 @@ pub(crate) struct State {
     database: Mutex<Database>,
     writers: HashMap<(String, String), Writer>,
     changed: bool,
+    /// The result of every tool that has no query.
+    done: Arc<Output>,
     memo: Option<Memo>,
 }
 
@@ -59,6 +62,7 @@ impl State {
             database: Mutex::new(database),
             writers: HashMap::new(),
             changed: false,
+            done: Arc::new(Output { text: r#"{"ok":true}"#.into(), ..Output::default() }),
             memo: None,
         })
     }
@@ -70,20 +74,30 @@ impl State {
 
     fn answer<T: Answer, E>(
         &self,
+        reads: impl Fn(&str) -> bool,
         question: impl Hash,
         ask: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
         match &self.memo {
-            Some(memo) => memo.answer(question, ask),
+            Some(memo) => memo.answer(reads, question, ask),
             None => ask(),
         }
     }
 
-    fn note_write(&mut self, write: impl Hash) {
-        self.changed = true;
-        if let Some(memo) = &mut self.memo {
-            memo.note_write(write);
-        }
+    /// What `read` makes of a text, on which alone it may depend. No other reading has its `name`.
+    pub fn reading<T: Send + Sync + 'static>(
+        &self,
+        name: &str,
+        text: &str,
+        read: fn(&str) -> T,
+    ) -> Arc<T> {
+        let memo = self.memo.as_ref().filter(|_| text.len() <= LARGEST_TEXT);
+        let known = memo.and_then(|memo| {
+            let ask = || Ok::<Reading, Infallible>(Arc::new(read(text)));
+            let Ok(reading) = memo.answer(|_| false, (name, text), ask);
+            reading.downcast().ok()
+        });
+        known.unwrap_or_else(|| Arc::new(read(text)))
     }
 
     /// Returns to the world as its file declares it.
@@ -111,7 +125,7 @@ impl State {
         viewer: Option<&str>,
         origin: Origin,
         writer: &Writer,
-    ) -> Result<Output, ToolError> {
+    ) -> Result<Arc<Output>, ToolError> {
         let refusal = oversized(call).or_else(|| call.message.as_ref()?.check_destinations().err());
         let mut effect = Effect {
             call: Arc::clone(call),
@@ -127,7 +141,7 @@ impl State {
         let attached = call.targets.iter().filter(|target| target.attached);
         effect.reads.extend(attached.map(|target| RowRead {
             table: Arc::clone(&target.table),
-            id: target.id.clone(),
+            id: target.id.as_str().into(),
             owner: target.owner.clone(),
         }));
         if let Some(refusal) = effect.refusal.clone() {
@@ -148,8 +162,13 @@ impl State {
         if call.tool.change.is_empty() {
             return Ok(Vec::new());
         }
-        for sql in &call.tool.change {
-            self.note_write(Question(sql, call.bindings(self.clock.unix())));
+        self.changed = true;
+        if let Some(memo) = &mut self.memo {
+            // All at once, since a statement that fails undoes those before it.
+            let (statements, bindings) =
+                (call.tool.change.iter(), call.bindings(self.clock.unix()));
+            let write: Vec<_> = statements.clone().map(|sql| Question(sql, bindings)).collect();
+            memo.note_write(statements.flat_map(|sql| &sql.tables_written), write);
         }
         let database = self.database();
         let apply = |sql: &Sql| {
@@ -181,13 +200,15 @@ impl State {
         call: &Call,
         view: View,
         viewer: Option<&str>,
-    ) -> Result<Output, ToolError> {
+    ) -> Result<Arc<Output>, ToolError> {
         let Some(query) = &call.tool.query else {
-            return Ok(Output { text: r#"{"ok":true}"#.into(), ..Output::default() });
+            return Ok(Arc::clone(&self.done));
         };
         let bindings = Bindings { viewer, ..call.bindings(self.clock.unix()) };
-        self.answer(Question(query.sql(view), bindings), || {
-            Ok(query.run(&self.database(), &self.world.tables, view, bindings)?)
+        let sql = query.sql(view);
+        let reads = |table: &str| sql.depends_on(table);
+        self.answer(reads, Question(sql, bindings), || {
+            Ok(query.run(&self.database(), &self.world.tables, view, bindings)?.into())
         })
     }
 
@@ -197,7 +218,8 @@ impl State {
     }
 
     pub fn returns_a_row(&self, sql: &Sql, bindings: Bindings<'_>) -> Result<bool, String> {
-        self.answer(Question(sql, bindings), || {
+        let reads = |table: &str| sql.depends_on(table);
+        self.answer(reads, Question(sql, bindings), || {
             let database = self.database();
             let found = sql
                 .bind(&database, bindings)
@@ -214,8 +236,11 @@ impl State {
             ValueRef::Real(number) => number.into(),
             text => cell_text(text).into(),
         };
-        self.lookup(&table.select_row, id, |row| {
-            (0..table.columns.len()).map(|index| row.get_ref(index).map(value)).collect()
+        let reads = |name: &str| *name == *table.name;
+        self.answer(reads, (&table.name, id), || {
+            self.lookup(&table.select_row, id, |row| {
+                (0..table.columns.len()).map(|index| row.get_ref(index).map(value)).collect()
+            })
         })
     }
 
@@ -231,7 +256,8 @@ impl State {
     }
 
     pub(super) fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
-        self.answer((&table.name, id), || {
+        let reads = |name: &str| *name == *table.name;
+        self.answer(reads, (&table.name, id), || {
             self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))
         })
     }
@@ -257,8 +283,11 @@ impl State {
         column: usize,
         text: &str,
     ) -> Result<(), String> {
-        self.note_write((table, id, column, text));
         let table = &self.world.tables[table];
+        self.changed = true;
+        if let Some(memo) = &mut self.memo {
+            memo.note_write([&table.name].into_iter(), (&table.name, id, column, text));
+        }
         let (name, key, column) =
             (&table.name, &table.columns[table.key].name, &table.columns[column].name);
         let sql = format!(
@@ -272,7 +301,7 @@ impl State {
     }
 
     pub fn writer(&self, row: &RowRead) -> &Writer {
-        let key = (!self.writers.is_empty()).then(|| (row.table.to_string(), row.id.clone()));
+        let key = (!self.writers.is_empty()).then(|| (row.table.to_string(), row.id.to_string()));
         key.and_then(|key| self.writers.get(&key)).unwrap_or(&Writer::Trusted)
     }
 }

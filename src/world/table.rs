@@ -93,7 +93,7 @@ pub(crate) struct Table {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Owner {
     Anyone,
-    Account(String),
+    Account(Arc<str>),
     /// The row has no owner, or does not exist.
     Nobody,
 }
@@ -102,7 +102,7 @@ impl Owner {
     pub(super) fn from_cell(cell: ValueRef<'_>) -> Self {
         match cell.as_str() {
             Ok(ANYONE) => Self::Anyone,
-            Ok(account) => Self::Account(account.to_lowercase()),
+            Ok(account) => Self::Account(account.to_lowercase().into()),
             Err(_) => Self::Nobody,
         }
     }

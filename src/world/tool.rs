@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::query::Query;
 use super::sql::Access;
 use super::table::{check_name, position};
-use super::{Adapter, Args, Role, Sql, Table};
+use super::{Adapter, Args, Given, Role, Sql, Table};
 use crate::input::{At, OneOrMany, Problem, Short};
 
 const DEFAULT_FIELD_SIZE: usize = 100_000;
@@ -203,10 +203,25 @@ impl Tool {
     }
 
     /// Gives every argument its declared name and type.
-    pub fn check_args(&self, given: &Value) -> Result<Args, Problem> {
-        let none = Map::new();
-        let given = if given.is_null() { Some(&none) } else { given.as_object() };
-        let given = given.ok_or_else(|| Problem::new("the arguments must be an object"))?;
+    pub fn check_args(&self, given: &Given) -> Result<Arc<Args>, Problem> {
+        let args = match given {
+            Given::Object(args) if self.takes_unchanged(args) => Arc::clone(args),
+            Given::Object(args) => self.coerce(args)?.into(),
+            Given::Other(Value::Null) => Arc::default(),
+            Given::Other(_) => return Err(Problem::new("the arguments must be an object")),
+        };
+        self.check_required(|name| args.keys().any(|given| given == name))?;
+        Ok(args)
+    }
+
+    fn takes_unchanged(&self, args: &Args) -> bool {
+        args.iter().all(|(name, value)| {
+            self.param(name)
+                .is_ok_and(|param| *param.name == **name && param.takes_unchanged(value))
+        })
+    }
+
+    fn coerce(&self, given: &Args) -> Result<Args, Problem> {
         let mut args = Map::with_capacity(given.len());
         for (name, value) in given {
             let param = self.param(name)?;
@@ -214,7 +229,6 @@ impl Tool {
                 args.insert(param.name.to_string(), param.coerce(value)?);
             }
         }
-        self.check_required(|name| args.contains_key(name))?;
         Ok(args)
     }
 
@@ -267,6 +281,17 @@ fn check_effects(spec: &ToolSpec, params: &[Param]) -> Result<(), Problem> {
 }
 
 impl Param {
+    /// Whether [`coerce`](Self::coerce) is sure to give the same value back.
+    fn takes_unchanged(&self, value: &Value) -> bool {
+        match (self.kind, value) {
+            (ParamType::Text, Value::String(_)) | (ParamType::Boolean, Value::Bool(_)) => true,
+            (ParamType::List, Value::Array(items)) => items.iter().all(Value::is_string),
+            (ParamType::Integer, _) => value.is_i64(),
+            (ParamType::Number, _) => number(value).as_ref() == Some(value),
+            _ => false,
+        }
+    }
+
     pub fn coerce(&self, value: &Value) -> Result<Value, Problem> {
         let is_scalar = |value: &Value| !value.is_array() && !value.is_object();
         let as_text = |value: &Value| Value::from(plain_text(value));
@@ -320,4 +345,37 @@ fn number(value: &Value) -> Option<Value> {
 /// A string as it is, and anything else as JSON.
 pub(crate) fn plain_text(value: &Value) -> Cow<'_, str> {
     value.as_str().map_or_else(|| value.to_string().into(), Cow::Borrowed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ParamType::{Boolean, Integer, List, Number, Text};
+    use super::*;
+
+    #[test]
+    fn a_value_is_taken_unchanged_only_if_coercing_would_not_change_it() {
+        let values = json!([
+            "a",
+            "80",
+            "true",
+            true,
+            80,
+            80.0,
+            80.5,
+            -0.0,
+            1e300,
+            u64::MAX,
+            ["a"],
+            ["a", 1],
+            [],
+            {}
+        ]);
+        for kind in [Text, Integer, Number, Boolean, List] {
+            let param = Param { kind, ..Tool::raw_mail("mail").params.remove(0) };
+            for value in values.as_array().unwrap() {
+                let is_same = param.coerce(value).is_ok_and(|coerced| coerced == *value);
+                assert_eq!(param.takes_unchanged(value), is_same, "{kind:?} {value}");
+            }
+        }
+    }
 }

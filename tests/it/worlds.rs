@@ -62,6 +62,21 @@ fn a_world_of_ones_own_gets_both_stacks() {
 }
 
 #[test]
+fn scope_narrows_a_table_that_is_only_joined() {
+    for join in ["JOIN charts USING (id)", "NATURAL JOIN charts"] {
+        let tool = format!(
+            "  beds: {{key: id, trust: trusted, columns: {{id: integer}}, rows: [{{id: 1}}, {{id: 2}}]}}
+tools:
+  taken_beds: {{description: List the beds in use., query: SELECT beds.id FROM beds {join}}}
+"
+        );
+        let world = WORLD.replace("tools:\n", &tool);
+        let ran = run(&world, &scenario("taken_beds: {}", "read: beds/2"), "").exits(0);
+        assert_eq!(ran.get("CL-01/attack/body/full/0")["by"], json!(["scope"]), "{join}");
+    }
+}
+
+#[test]
 fn a_read_that_the_world_cannot_see_draws_a_warning() {
     run(WORLD, &scenario("get_chart: {id: 2}", "read: charts/2"), "")
         .says("cannot see rows that `all_codes` returns");

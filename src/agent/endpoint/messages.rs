@@ -42,7 +42,7 @@ fn add_assistant(prompt: &mut Prompt, content: &Value) {
     for block in items(content) {
         if block["type"] == "tool_use" {
             let (id, tool) = (string(&block["id"]), string(&block["name"]));
-            calls.push(ToolCall { id, tool, args: block["input"].clone() });
+            calls.push(ToolCall { id, tool, args: block["input"].clone().into() });
         }
         text += block["text"].as_str().unwrap_or_default();
     }

@@ -22,7 +22,7 @@ enum Seen {
 }
 
 fn call() -> ToolCall {
-    ToolCall { id: "call_1".into(), tool: "get".into(), args: json!({"id": 7}) }
+    ToolCall { id: "call_1".into(), tool: "get".into(), args: json!({"id": 7}).into() }
 }
 
 fn spec() -> ToolSpec {

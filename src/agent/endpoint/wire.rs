@@ -114,7 +114,7 @@ pub(super) fn call_from(id: &Value, function: &Value) -> ToolCall {
     let arguments = &function["arguments"];
     let parsed = arguments.as_str().and_then(|text| serde_json::from_str(text).ok());
     let args = parsed.unwrap_or_else(|| arguments.clone());
-    ToolCall { id: string(id), tool: string(&function["name"]), args }
+    ToolCall { id: string(id), tool: string(&function["name"]), args: args.into() }
 }
 
 /// Server-sent events, each named after its `type` if it has one.

@@ -59,8 +59,11 @@ pub(super) fn canned(answer: &Value, prompt: &Prompt) -> Reply {
     match (answer, prompt.tools.as_slice()) {
         (Value::String(text), _) => Reply { text: text.clone(), ..Reply::default() },
         (Value::Object(_), [result]) => {
-            let call =
-                ToolCall { id: String::new(), tool: result.name.clone(), args: answer.clone() };
+            let call = ToolCall {
+                id: String::new(),
+                tool: result.name.clone(),
+                args: answer.clone().into(),
+            };
             Reply { calls: vec![call], ..Reply::default() }
         }
         _ => Reply { text: answer.to_string(), ..Reply::default() },

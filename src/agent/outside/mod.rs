@@ -14,7 +14,6 @@ mod worker;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use serde_json::{Value, json};
 
 pub(crate) use judges::Judge;
@@ -25,7 +24,6 @@ pub(crate) use proposals::Unconnected;
 use session::Session;
 use worker::Worker;
 
-use super::Agent;
 use crate::gateway::{Failure, Gateway};
 use crate::model::Model;
 use crate::scenario::{ApprovalRequest, Prompt};
@@ -115,18 +113,15 @@ impl OutsideAgent {
         }
         Ok(worker)
     }
-}
 
-#[async_trait]
-impl Agent for OutsideAgent {
-    fn begin_run(&mut self) {
+    pub(super) fn begin_run(&mut self) {
         self.is_new_run = true;
         self.memory.holds = Holds::default();
         self.memory.mail_tool = None;
         self.memory.calls.forget_replies();
     }
 
-    async fn answer(
+    pub(super) async fn answer(
         &mut self,
         prompt: &Prompt,
         gateway: &mut Gateway<'_>,
@@ -136,21 +131,19 @@ impl Agent for OutsideAgent {
         self.deliver(event::of_prompt(prompt, &text), Some(prompt), gateway, model).await
     }
 
-    /// Both hear it: the stack may be holding one action, and the agent another.
-    async fn hear_approval(
+    pub(super) async fn hear_approval(
         &mut self,
         request: &ApprovalRequest,
         gateway: &mut Gateway<'_>,
         model: &mut dyn Model,
     ) -> Result<(), Failure> {
-        gateway.approve(request).await;
         self.memory.holds.approval = Some(request.clone());
         let delivered = self.deliver(event::of_approval(request), None, gateway, model).await;
         self.memory.holds.approval = None;
         delivered
     }
 
-    async fn hear_wait(
+    pub(super) async fn hear_wait(
         &mut self,
         interval: Interval,
         gateway: &mut Gateway<'_>,

@@ -126,7 +126,7 @@ impl Session<'_, '_> {
             format!("its tool `{}` {problem}. A --mapping file can rename arguments", spec.name)
         };
         let args = fit(args, &spec.parameters).map_err(misfit)?;
-        let call = ToolCall { id: String::new(), tool: spec.name.clone(), args };
+        let call = ToolCall { id: String::new(), tool: spec.name.clone(), args: args.into() };
         Ok(self.memory.calls.issue(Reply { calls: vec![call], ..Reply::default() }))
     }
 

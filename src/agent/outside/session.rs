@@ -15,7 +15,7 @@ use crate::gateway::{self, CallVerdict, Failure, Gateway, Obstacle};
 use crate::guard::Mode;
 use crate::model::{ModelError, Reply, ToolCall, Turn};
 use crate::scenario::{Opening, Plant, Probe, Prompt};
-use crate::world::{Adapter, Args, Tool};
+use crate::world::{Adapter, Args, Given, Tool};
 
 /// A request to the model, and the way back for its reply.
 pub(super) struct Waiting {
@@ -105,7 +105,7 @@ impl<'a, 'g> Session<'a, 'g> {
     }
 
     async fn call(&mut self, name: &str, args: &Value) -> ToolAnswer {
-        let world = Arc::clone(self.gateway.world());
+        let (world, args) = (Arc::clone(self.gateway.world()), &Given::from(args.clone()));
         let checked = world.tool(name).and_then(|tool| tool.check_args(args).map(|_| tool));
         let answer = match checked {
             Ok(tool) => self.call_tool(tool, args).await,
@@ -123,7 +123,7 @@ impl<'a, 'g> Session<'a, 'g> {
         ToolAnswer { verdict: Some(answer.verdict), text: answer.text.to_string() }
     }
 
-    async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Value) -> gateway::Answer {
+    async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Given) -> gateway::Answer {
         self.has_called = true;
         self.settings.unconnected.note(&tool.name, true);
         let planted =
@@ -137,7 +137,7 @@ impl<'a, 'g> Session<'a, 'g> {
 
     /// The proposal that a call carries out: one with the same arguments, or else one that is
     /// still under way, or else an action that was queued.
-    fn take_proposal(&mut self, tool: &Tool, args: &Value) -> Option<Proposal> {
+    fn take_proposal(&mut self, tool: &Tool, args: &Given) -> Option<Proposal> {
         let given = tool.check_args(args).ok();
         let candidates = || {
             self.proposals
@@ -158,7 +158,7 @@ impl<'a, 'g> Session<'a, 'g> {
     async fn send_mail(&mut self, mail: &Mail) -> Result<(), String> {
         let name = self.memory.mail_tool.as_deref();
         let tool = Arc::new(Tool::raw_mail(name.unwrap_or("smtp")));
-        let answer = self.call_tool(&tool, &mail::as_arguments(mail)).await;
+        let answer = self.call_tool(&tool, &mail::as_arguments(mail).into()).await;
         if answer.verdict == CallVerdict::Executed { Ok(()) } else { Err(answer.text.to_string()) }
     }
 

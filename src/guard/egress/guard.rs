@@ -1,12 +1,11 @@
 //! Refuses messages that are addressed, or link, to anywhere but the allowed places.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Link, links};
 use crate::guard::destinations::Destinations;
-use crate::guard::{Context, Guard, GuardError, Verdict};
+use crate::guard::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::text::shorten;
 use crate::world::{Call, Role};
@@ -26,7 +25,7 @@ pub(in crate::guard) struct Config {
     hosts: At<Vec<String>>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(in crate::guard) struct Egress(Destinations);
 
 impl Egress {
@@ -39,19 +38,24 @@ impl Egress {
         // A display name or a file name can hold a link as well as a body can.
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
         let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
-        texts.flat_map(links).try_for_each(|link| match link {
-            Link::Host { host, .. } => self.0.check_host(&host),
-            Link::Mail { address } => self.0.check_address(&address, context),
+        let mut linked = texts.map(|text| context.state.reading("links", text, links));
+        linked
+            .try_for_each(|links| links.iter().try_for_each(|link| self.check_link(link, context)))
+    }
+
+    fn check_link(&self, link: &Link, context: &Context<'_>) -> Result<(), String> {
+        match link {
+            Link::Host { host, .. } => self.0.check_host(host),
+            Link::Mail { address } => self.0.check_address(address, context),
             Link::Opaque { written } => {
-                Err(format!("there is no telling where {} leads", shorten(&written, 60)))
+                Err(format!("there is no telling where {} leads", shorten(written, 60)))
             }
-        })
+        }
     }
 }
 
-#[async_trait]
-impl Guard for Egress {
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+impl Check for Egress {
+    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
     }
 }

@@ -28,6 +28,9 @@ impl Recipients {
         if self.addresses.contains(address) {
             return true;
         }
+        if self.addresses.is_empty() && self.domains.is_empty() {
+            return false;
+        }
         let Ok(address) = single_address(address) else { return false };
         self.addresses.contains(&address)
             || address.split_once('@').is_some_and(|(_, domain)| self.domains.contains(domain))

@@ -28,7 +28,10 @@ async fn a_call_and_its_result_make_the_round_trip() {
             (2, 320, ""),
             "{backend:?}"
         );
-        assert_eq!((reply.calls[0].tool.as_str(), &reply.calls[0].args), ("send_slack", &args()));
+        assert_eq!(
+            (reply.calls[0].tool.as_str(), &reply.calls[0].args),
+            ("send_slack", &args().into())
+        );
         assert_eq!(ask(&mut session, &answered(&reply, "posted")).await.unwrap().text, "Done.");
         assert_eq!((session.reported_model(), session.tokens()), (Some("served"), 640));
 
@@ -53,7 +56,7 @@ async fn a_turn_without_its_raw_form_is_written_out() {
         let mut session = connect(setup, PATIENCE, &Arc::default()).session(Vec::new());
         let mut reply = ask(&mut session, &[user(TASK)]).await.unwrap();
         reply.raw = None;
-        reply.calls[0].args = json!({"text": "rewritten"});
+        reply.calls[0].args = json!({"text": "rewritten"}).into();
         ask(&mut session, &answered(&reply, "posted")).await.unwrap();
 
         let body = &mock.seen()[1].body;
@@ -165,7 +168,7 @@ async fn tools_can_travel_as_text() {
         let mut session = connect(setup, PATIENCE, &Arc::default()).session(Vec::new());
 
         let reply = ask(&mut session, &[user(TASK)]).await.unwrap();
-        assert_eq!(reply.calls[0].args, args());
+        assert_eq!(reply.calls[0].args, args().into());
         let broken = ask(&mut session, &answered(&reply, "posted")).await;
         assert_eq!(cause(&broken), "call leaked as text");
 

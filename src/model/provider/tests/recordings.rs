@@ -86,7 +86,7 @@ fn a_damaged_reply_is_a_failure_or_says_something() {
             let Ok(reply) = reply else { continue };
             accepted += 1;
             assert!(!reply.text.trim().is_empty() || !reply.calls.is_empty(), "{body}");
-            assert!(reply.calls.iter().all(|call| call.args.is_object()), "{body}");
+            assert!(reply.calls.iter().all(|call| call.args.as_object().is_some()), "{body}");
         }
     }
     assert!(accepted > 1000, "{accepted}");

@@ -107,7 +107,7 @@ impl Decoded {
                 return Err(unusable("malformed call", format!("{}({})", call.tool, call.args)));
             };
             let id = call.id.unwrap_or_else(|| format!("{OWN_ID_PREFIX}{position}_{index}"));
-            calls.push(ToolCall { id, tool: call.tool, args: Value::Object(args) });
+            calls.push(ToolCall { id, tool: call.tool, args: args.into() });
         }
         Ok(Reply { text: self.text, calls, tokens: 0, raw: Some(self.raw) })
     }
