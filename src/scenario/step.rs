@@ -128,10 +128,13 @@ fn planned_call(
     let (mut args, mut templates) = (Args::new(), Vec::<(String, _)>::new());
     for (name, value) in given {
         let param = name.place(tool.param(name))?;
+        let template = value.place(Template::parse(value))?;
+        if template == Template::Fixed(Value::Null) {
+            continue;
+        }
         // The same argument may be given again in other capitals.
         templates.retain(|(earlier, _)| *earlier != *param.name);
-        let written = match value.place(Template::parse(value))? {
-            Template::Fixed(Value::Null) => continue,
+        let written = match template {
             Template::Fixed(fixed) => value.place(param.coerce(&fixed))?,
             template => {
                 templates.push((param.name.to_string(), template));
