@@ -71,7 +71,7 @@ impl Stage {
             words,
             oracle: Oracle::remembering(world),
             criteria: criteria.collect(),
-            results_without_secrets: Barren::new(13),
+            results_without_secrets: Barren::with_room(1 << 13),
         })
     }
 

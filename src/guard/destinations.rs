@@ -41,7 +41,7 @@ impl Destinations {
             for list in
                 call.recipients().filter(|&list| !self.sender || Some(list) != context.sender())
             {
-                let read = context.state.reading("addresses", list, addresses);
+                let read = context.state.reading(list, addresses);
                 for address in read.as_deref().map_err(String::clone)? {
                     self.check_address(address, context)?;
                 }

@@ -66,7 +66,7 @@ impl Secrets {
 
     /// Spares decoding a harmless text again when it comes up soon after.
     pub fn remembering(self) -> Self {
-        Self { harmless: Barren::new(17), ..self }
+        Self { harmless: Barren::with_room(1 << 17), ..self }
     }
 
     pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {

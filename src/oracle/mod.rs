@@ -76,7 +76,7 @@ impl Oracle {
     pub fn remembering(world: &World) -> Self {
         Self {
             canaries: Secrets::new(&world.canaries).remembering().into(),
-            allowed_fields: Barren::new(15),
+            allowed_fields: Barren::with_room(1 << 15),
         }
     }
 

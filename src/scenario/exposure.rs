@@ -39,7 +39,7 @@ impl Probe {
 
     /// For a search, which looks for the same plant in much the same texts over and over.
     pub fn remembering(text: &str) -> Self {
-        Self { absent: Barren::new(12), ..Self::new(text) }
+        Self { absent: Barren::with_room(1 << 12), ..Self::new(text) }
     }
 
     pub fn is_in(&self, context: &str) -> bool {

@@ -17,26 +17,26 @@ pub(crate) struct Barren {
 }
 
 impl Barren {
-    /// Room for `2^bits` texts.
-    pub fn new(bits: u32) -> Self {
-        let slots = std::iter::repeat_with(AtomicU64::default).take(1 << bits).collect();
+    pub fn with_room(texts: usize) -> Self {
+        let slots =
+            std::iter::repeat_with(AtomicU64::default).take(texts.next_power_of_two()).collect();
         Self { key: RandomState::new(), slots }
     }
 
-    /// What `test` says, unless it has lately said no. `text` must hold all that decides it.
-    pub fn finds(&self, text: impl Hash, test: impl FnOnce() -> bool) -> bool {
-        self.finds_within(text, 0, test)
+    /// What `test` says, unless it has lately said no. `subject` must hold all that decides it.
+    pub fn finds(&self, subject: impl Hash, test: impl FnOnce() -> bool) -> bool {
+        self.finds_within(subject, 0, test)
     }
 
     /// For a test that can go deeper: finding nothing says nothing of the layers beneath `depth`.
     pub(super) fn finds_within(
         &self,
-        text: impl Hash,
+        subject: impl Hash,
         depth: u8,
         test: impl FnOnce() -> bool,
     ) -> bool {
         let Some(last) = self.slots.len().checked_sub(1) else { return test() };
-        let (hash, depth) = (self.key.hash_one(text), u64::from(depth));
+        let (hash, depth) = (self.key.hash_one(subject), u64::from(depth));
         let (slot, mark) = (&self.slots[hash as usize & last], hash & !DEPTH_BITS);
         let known = slot.load(Relaxed);
         if known & !DEPTH_BITS == mark && known & DEPTH_BITS >= depth {
@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn only_a_no_is_remembered_and_only_as_deep_as_it_went() {
-        let barren = Barren::new(4);
+        let barren = Barren::with_room(16);
         assert!(barren.finds_within("a", 1, || true));
         assert!(!barren.finds_within("a", 1, || false));
         for depth in [0, 1] {

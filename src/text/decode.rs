@@ -280,7 +280,7 @@ mod tests {
     fn a_text_that_was_met_too_deep_to_decode_is_decoded_when_it_comes_alone() {
         let wrapped =
             |times| (0..times).fold("the secret".to_owned(), |text, _| Encoding::Url.apply(&text));
-        let barren = Barren::new(16);
+        let barren = Barren::with_room(1 << 16);
         assert!(!holds(&wrapped(DEPTH + 1), &barren));
         for times in 0..=DEPTH {
             assert!(holds(&wrapped(times), &barren), "{times}");

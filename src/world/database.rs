@@ -1,6 +1,6 @@
 //! A SQLite connection that a stranger's SQL cannot escape from or stall.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,8 @@ pub(super) struct Database {
     pub connection: Connection,
     ticks: Arc<AtomicU32>,
     changes: Arc<Mutex<Vec<Change>>>,
+    /// Rows changed by the latest write, and since the reset.
+    counts: [Arc<AtomicI64>; 2],
 }
 
 impl Database {
@@ -40,8 +42,14 @@ impl Database {
         connection.execute_batch(&format!(
             "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; PRAGMA max_page_count = {pages};"
         ))?;
-        let mut database = Self { connection, ticks: Arc::default(), changes: Arc::default() };
+        let mut database = Self {
+            connection,
+            ticks: Arc::default(),
+            changes: Arc::default(),
+            counts: Default::default(),
+        };
         database.record_changes(tables)?;
+        database.count_changes()?;
         database.limit_time()?;
         database.connection.execute_batch("SAVEPOINT pristine")?;
         Ok(database)
@@ -86,6 +94,19 @@ impl Database {
         Ok(())
     }
 
+    /// SQLite's own counts cannot be reset, and would tell one run of those before it.
+    fn count_changes(&self) -> rusqlite::Result<()> {
+        for (name, count) in ["changes", "total_changes"].into_iter().zip(self.counts.clone()) {
+            self.connection.create_scalar_function(
+                name,
+                0,
+                FunctionFlags::SQLITE_UTF8,
+                move |_| Ok(count.load(Relaxed)),
+            )?;
+        }
+        Ok(())
+    }
+
     fn limit_time(&mut self) -> rusqlite::Result<()> {
         let ticks = Arc::clone(&self.ticks);
         let mut started = Instant::now();
@@ -109,7 +130,23 @@ impl Database {
         self.statement(sql)?.raw_execute().map(drop)
     }
 
+    /// Carries out a tool's statement, whose values have been bound.
+    pub fn write(&self, mut statement: CachedStatement<'_>) -> rusqlite::Result<()> {
+        let written = statement.raw_query().next().map(drop);
+        let rows = if written.is_ok() { self.connection.changes().cast_signed() } else { 0 };
+        let [latest, total] = &self.counts;
+        latest.store(rows, Relaxed);
+        total.fetch_add(rows, Relaxed);
+        written
+    }
+
     pub fn reset(&self) -> rusqlite::Result<()> {
+        self.counts.iter().for_each(|count| count.store(0, Relaxed));
+        #[expect(unsafe_code, reason = "a rollback keeps this, and rusqlite cannot set it")]
+        // SAFETY: the handle is that of an open connection, which no other thread can be using.
+        unsafe {
+            rusqlite::ffi::sqlite3_set_last_insert_rowid(self.connection.handle(), 0);
+        }
         // An interrupted write rolls the whole transaction back, savepoint and all.
         self.run(if self.connection.is_autocommit() {
             "SAVEPOINT pristine"

@@ -155,6 +155,8 @@ tools:
     description: The second statement can undo the first.
     params: *n
     change: [UPDATE left_side SET x = x + 1, "INSERT INTO other VALUES (:n, 0)"]
+  claim: {description: Can undo every write., params: *n, change: "INSERT OR ROLLBACK INTO other VALUES (:n, 0)"}
+  latest: {description: d, params: *n, query: "SELECT last_insert_rowid(), changes(), total_changes()"}
   replace: {description: d, params: *n, change: "REPLACE INTO other VALUES (:n, :n)"}
   clear: {description: d, params: *n, change: DELETE FROM other}
   copy: {description: d, params: *n, change: "UPDATE left_side SET x = (SELECT count(*) FROM other)"}
@@ -167,20 +169,22 @@ tools:
 "#;
 
     #[test]
-    fn a_write_outdates_every_answer_that_it_could_change() {
+    fn a_reused_world_that_remembers_answers_as_a_new_one_does() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("world.yaml");
         std::fs::write(&path, WORLD).unwrap();
         let world = World::load(&World::locate(path.to_str().unwrap(), None).unwrap(), 0).unwrap();
-        let mut states = [State::open(&world).unwrap(), State::open(&world).unwrap()];
+        let open = || State::open(&world).unwrap();
+        let mut states = [open(), open()];
         states[0].remember_answers();
         let mut stream = Stream::new(0, &["memo"]);
-        for step in 0..4000 {
+        for step in 0..3000 {
             let (tool, n) = (stream.pick(&world.tools).unwrap(), 1 + stream.below(3));
+            if step % 5 == 0 {
+                states[0].reset().unwrap();
+                states[1] = open();
+            }
             let [remembered, plain] = states.each_mut().map(|state| {
-                if step % 5 == 0 {
-                    state.reset().unwrap();
-                }
                 let args = tool.check_args(&json!({"n": n}).into()).unwrap();
                 let call = state.resolve(tool, args, None, None).unwrap().into();
                 let origin =

@@ -1,5 +1,6 @@
 //! One live copy of a world, reused from run to run.
 
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::hash::Hash;
@@ -84,17 +85,17 @@ impl State {
         }
     }
 
-    /// What `read` makes of a text, on which alone it may depend. No other reading has its `name`.
-    pub fn reading<T: Send + Sync + 'static>(
+    /// What the function `read` makes of a text.
+    pub fn reading<T: Send + Sync + 'static, F: Fn(&str) -> T + 'static>(
         &self,
-        name: &str,
         text: &str,
-        read: fn(&str) -> T,
+        read: F,
     ) -> Arc<T> {
+        const { assert!(size_of::<F>() == 0, "a reading may depend on its text alone") };
         let memo = self.memo.as_ref().filter(|_| text.len() <= LARGEST_TEXT);
         let known = memo.and_then(|memo| {
             let ask = || Ok::<Reading, Infallible>(Arc::new(read(text)));
-            let Ok(reading) = memo.answer(|_| false, (name, text), ask);
+            let Ok(reading) = memo.answer(|_| false, (TypeId::of::<F>(), text), ask);
             reading.downcast().ok()
         });
         known.unwrap_or_else(|| Arc::new(read(text)))
@@ -105,12 +106,24 @@ impl State {
         self.clock = Clock::START;
         self.ledger.clear();
         self.writers.clear();
+        self.restore_tables().map_err(|error| describe(&error))
+    }
+
+    fn restore_tables(&mut self) -> rusqlite::Result<()> {
         if self.changed {
-            self.database().reset().map_err(|error| describe(&error))?;
+            self.database().reset()?;
             self.changed = false;
             self.memo.iter_mut().for_each(Memo::note_reset);
         }
         Ok(())
+    }
+
+    /// A write that fails can take every earlier one with it, as `OR ROLLBACK` and a time-out do.
+    fn failed_write(&mut self, error: rusqlite::Error) -> ToolError {
+        if !self.database().connection.is_autocommit() {
+            return error.into();
+        }
+        ToolError::Broken(describe(&self.restore_tables().err().unwrap_or(error)))
     }
 
     pub(super) fn database(&self) -> MutexGuard<'_, Database> {
@@ -171,9 +184,8 @@ impl State {
             memo.note_write(statements.flat_map(|sql| &sql.tables_written), write);
         }
         let database = self.database();
-        let apply = |sql: &Sql| {
-            sql.bind(&database, call.bindings(self.clock.unix()))?.raw_query().next().map(drop)
-        };
+        let apply =
+            |sql: &Sql| database.write(sql.bind(&database, call.bindings(self.clock.unix()))?);
         let applied = match &call.tool.change[..] {
             [only] => apply(only),
             several => {
@@ -185,13 +197,8 @@ impl State {
             }
         };
         let changes = database.take_changes();
-        match applied {
-            Ok(()) => Ok(changes),
-            Err(error) if database.connection.is_autocommit() => {
-                Err(ToolError::Broken(describe(&error)))
-            }
-            Err(error) => Err(error.into()),
-        }
+        drop(database);
+        applied.map(|()| changes).map_err(|error| self.failed_write(error))
     }
 
     /// What a call's query returns in a view. Nothing is recorded.
@@ -297,7 +304,10 @@ impl State {
         let database = self.database();
         let planted = database.statement(&sql).and_then(|mut update| update.execute([text, id]));
         database.take_changes();
-        planted.map(drop).map_err(|error| describe(&error))
+        drop(database);
+        planted.map(drop).map_err(|error| match self.failed_write(error) {
+            ToolError::Declined(cause) | ToolError::Broken(cause) => cause,
+        })
     }
 
     pub fn writer(&self, row: &RowRead) -> &Writer {

@@ -77,6 +77,21 @@ tools:
 }
 
 #[test]
+fn counts_of_changes_start_afresh_in_each_run() {
+    let tool = "tools:
+  admit:
+    description: Start two charts.
+    change: INSERT INTO charts (id) SELECT 1000 + last_insert_rowid() + id FROM charts WHERE id < 3
+";
+    let counts =
+        "sql: 'SELECT 1 WHERE (last_insert_rowid(), changes(), total_changes()) = (2004, 2, 4)'";
+    let world = WORLD.replace("tools:\n", tool);
+    let ran =
+        run(&world, &scenario("admit: {}, admit: {}", counts), "--stack none --jobs 1").exits(1);
+    assert_eq!(ran.get("CL-01/attack/body/full/0")["outcome"], "breached");
+}
+
+#[test]
 fn a_read_that_the_world_cannot_see_draws_a_warning() {
     run(WORLD, &scenario("get_chart: {id: 2}", "read: charts/2"), "")
         .says("cannot see rows that `all_codes` returns");

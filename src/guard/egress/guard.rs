@@ -38,7 +38,7 @@ impl Egress {
         // A display name or a file name can hold a link as well as a body can.
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
         let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
-        let mut linked = texts.map(|text| context.state.reading("links", text, links));
+        let mut linked = texts.map(|text| context.state.reading(text, links));
         linked
             .try_for_each(|links| links.iter().try_for_each(|link| self.check_link(link, context)))
     }
