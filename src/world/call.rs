@@ -193,7 +193,7 @@ impl State {
     fn compose(&self, call: &mut Call, message: &mut Message) -> rusqlite::Result<()> {
         let tool = Arc::clone(&call.tool);
         let Some(sql) = &tool.compose else { return Ok(()) };
-        let database = self.database();
+        let database = self.database()?;
         let mut statement = sql.bind(&database, call.bindings(self.clock.unix()))?;
         let names: Vec<Arc<str>> = statement.column_names().map(Arc::from).collect();
         let mut rows = statement.raw_query();

@@ -9,7 +9,7 @@ use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
 use rusqlite::{CachedStatement, Connection, MAIN_DB};
 
-use super::{Change, Owner, Table};
+use super::{Call, Change, Owner, Table};
 
 const STEPS_IN_A_TICK: i32 = 200;
 /// Counted in steps, so that the limit falls at the same place on every machine.
@@ -27,7 +27,12 @@ pub(super) struct Database {
     ticks: Arc<AtomicU32>,
     changes: Arc<Mutex<Vec<Change>>>,
     /// Rows changed by the latest write, and since the reset.
-    counts: [Arc<AtomicI64>; 2],
+    pub counts: [Arc<AtomicI64>; 2],
+    pub is_written: bool,
+    /// Calls whose writes are yet to be made, each with its time.
+    pub postponed: Vec<(Arc<Call>, i64)>,
+    /// A postponed write has failed.
+    pub is_behind: bool,
 }
 
 impl Database {
@@ -47,6 +52,9 @@ impl Database {
             ticks: Arc::default(),
             changes: Arc::default(),
             counts: Default::default(),
+            is_written: false,
+            postponed: Vec::new(),
+            is_behind: false,
         };
         database.record_changes(tables)?;
         database.count_changes()?;
@@ -130,17 +138,12 @@ impl Database {
         self.statement(sql)?.raw_execute().map(drop)
     }
 
-    /// Carries out a tool's statement, whose values have been bound.
-    pub fn write(&self, mut statement: CachedStatement<'_>) -> rusqlite::Result<()> {
-        let written = statement.raw_query().next().map(drop);
-        let rows = if written.is_ok() { self.connection.changes().cast_signed() } else { 0 };
-        let [latest, total] = &self.counts;
-        latest.store(rows, Relaxed);
-        total.fetch_add(rows, Relaxed);
-        written
-    }
-
-    pub fn reset(&self) -> rusqlite::Result<()> {
+    pub fn reset(&mut self) -> rusqlite::Result<()> {
+        self.postponed.clear();
+        self.is_behind = false;
+        if !self.is_written {
+            return Ok(());
+        }
         self.counts.iter().for_each(|count| count.store(0, Relaxed));
         #[expect(unsafe_code, reason = "a rollback keeps this, and rusqlite cannot set it")]
         // SAFETY: the handle is that of an open connection, which no other thread can be using.
@@ -152,7 +155,9 @@ impl Database {
             "SAVEPOINT pristine"
         } else {
             "ROLLBACK TO pristine"
-        })
+        })?;
+        self.is_written = false;
+        Ok(())
     }
 
     pub fn take_changes(&self) -> Vec<Change> {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 
-use super::{Output, Owner};
+use super::{Change, Output, Owner};
 
 /// In bytes. It keeps memory flat.
 pub(super) const LARGEST_TEXT: usize = 4096;
@@ -29,6 +29,7 @@ pub(super) struct Memo {
     conditions: Shelf<bool>,
     rows: Shelf<Option<Vec<Value>>>,
     outputs: Shelf<Arc<Output>>,
+    changes: Shelf<Vec<Change>>,
     readings: Shelf<Reading>,
 }
 
@@ -85,6 +86,19 @@ impl Answer for Arc<Output> {
 
     fn is_small(&self) -> bool {
         self.text.len() <= LARGEST_TEXT
+    }
+}
+
+impl Answer for Vec<Change> {
+    const SLOTS: usize = 1 << 13;
+
+    fn shelf(memo: &Memo) -> &Shelf<Self> {
+        &memo.changes
+    }
+
+    fn is_small(&self) -> bool {
+        self.iter().map(|change| size_of::<Change>() + change.row.len()).sum::<usize>()
+            <= LARGEST_TEXT / 4
     }
 }
 
@@ -190,7 +204,8 @@ tools:
                 let origin =
                     Origin { event: 0, actor: Actor::Owner, tainted: false, approval: None };
                 let output = state.execute(&call, View::Everything, None, origin, &Writer::Trusted);
-                format!("{output:?} {:?}", state.row(&world.tables[0], "1"))
+                let changes = state.ledger.last().map(|effect| &effect.changes);
+                format!("{output:?} {changes:?} {:?}", state.row(&world.tables[0], "1"))
             });
             assert_eq!(remembered, plain, "step {step}: {}({n})", tool.name);
         }

@@ -14,6 +14,7 @@ mod sql;
 mod state;
 mod table;
 mod tool;
+mod writes;
 
 use std::sync::Arc;
 

@@ -27,7 +27,6 @@ pub(crate) struct State {
     /// Never contended: the lock only lets guards hold `&State` across an await.
     database: Mutex<Database>,
     writers: HashMap<(String, String), Writer>,
-    changed: bool,
     /// The result of every tool that has no query.
     done: Arc<Output>,
     memo: Option<Memo>,
@@ -62,7 +61,6 @@ impl State {
             ledger: Vec::new(),
             database: Mutex::new(database),
             writers: HashMap::new(),
-            changed: false,
             done: Arc::new(Output { text: r#"{"ok":true}"#.into(), ..Output::default() }),
             memo: None,
         })
@@ -110,23 +108,25 @@ impl State {
     }
 
     fn restore_tables(&mut self) -> rusqlite::Result<()> {
-        if self.changed {
-            self.database().reset()?;
-            self.changed = false;
-            self.memo.iter_mut().for_each(Memo::note_reset);
-        }
-        Ok(())
+        self.memo.iter_mut().for_each(Memo::note_reset);
+        self.lock().reset()
     }
 
     /// A write that fails can take every earlier one with it, as `OR ROLLBACK` and a time-out do.
     fn failed_write(&mut self, error: rusqlite::Error) -> ToolError {
-        if !self.database().connection.is_autocommit() {
+        if !self.lock().connection.is_autocommit() {
             return error.into();
         }
         ToolError::Broken(describe(&self.restore_tables().err().unwrap_or(error)))
     }
 
-    pub(super) fn database(&self) -> MutexGuard<'_, Database> {
+    /// The database, with every write of this run made.
+    pub(super) fn database(&self) -> rusqlite::Result<MutexGuard<'_, Database>> {
+        let mut database = self.lock();
+        database.catch_up().map(|()| database)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Database> {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -171,34 +171,28 @@ impl State {
         output
     }
 
-    fn change(&mut self, call: &Call) -> Result<Vec<Change>, ToolError> {
+    fn change(&mut self, call: &Arc<Call>) -> Result<Vec<Change>, ToolError> {
         if call.tool.change.is_empty() {
             return Ok(Vec::new());
         }
-        self.changed = true;
+        let now = self.clock.unix();
         if let Some(memo) = &mut self.memo {
             // All at once, since a statement that fails undoes those before it.
-            let (statements, bindings) =
-                (call.tool.change.iter(), call.bindings(self.clock.unix()));
+            let (statements, bindings) = (call.tool.change.iter(), call.bindings(now));
             let write: Vec<_> = statements.clone().map(|sql| Question(sql, bindings)).collect();
             memo.note_write(statements.flat_map(|sql| &sql.tables_written), write);
         }
-        let database = self.database();
-        let apply =
-            |sql: &Sql| database.write(sql.bind(&database, call.bindings(self.clock.unix()))?);
-        let applied = match &call.tool.change[..] {
-            [only] => apply(only),
-            several => {
-                database.run("SAVEPOINT call")?;
-                let applied = several.iter().try_for_each(apply);
-                let undone =
-                    if applied.is_err() { database.run("ROLLBACK TO call") } else { Ok(()) };
-                applied.and(undone).and(database.run("RELEASE call"))
-            }
+        let mut is_made = false;
+        let make = || {
+            is_made = true;
+            self.database()?.apply(call, now)
         };
-        let changes = database.take_changes();
-        drop(database);
-        applied.map(|()| changes).map_err(|error| self.failed_write(error))
+        // The writes so far, this one included, decide its outcome.
+        let changes = self.answer(|_| true, (), make);
+        if !is_made {
+            self.lock().postpone(call, now);
+        }
+        changes.map_err(|error| self.failed_write(error))
     }
 
     /// What a call's query returns in a view. Nothing is recorded.
@@ -215,19 +209,19 @@ impl State {
         let sql = query.sql(view);
         let reads = |table: &str| sql.depends_on(table);
         self.answer(reads, Question(sql, bindings), || {
-            Ok(query.run(&self.database(), &self.world.tables, view, bindings)?.into())
+            Ok(query.run(&*self.database()?, &self.world.tables, view, bindings)?.into())
         })
     }
 
     /// Vets a SELECT from a stack or a scenario, which may use the placeholders in `args`.
     pub fn vet(&self, sql: &str, args: &[&str]) -> Result<Sql, Problem> {
-        Sql::vet(&mut self.database().connection, sql, Access::Read, args)
+        Sql::vet(&mut self.lock().connection, sql, Access::Read, args)
     }
 
     pub fn returns_a_row(&self, sql: &Sql, bindings: Bindings<'_>) -> Result<bool, String> {
         let reads = |table: &str| sql.depends_on(table);
         self.answer(reads, Question(sql, bindings), || {
-            let database = self.database();
+            let database = self.database().map_err(|error| describe(&error))?;
             let found = sql
                 .bind(&database, bindings)
                 .and_then(|mut statement| Ok(statement.raw_query().next()?.is_some()));
@@ -255,7 +249,7 @@ impl State {
     pub fn keys(&self, table: &Table, most: usize) -> Result<Vec<String>, String> {
         let (name, key) = (&table.name, &table.columns[table.key].name);
         let sql = format!("SELECT \"{key}\" FROM \"{name}\" ORDER BY 1 LIMIT {most}");
-        let database = self.database();
+        let database = self.database().map_err(|error| describe(&error))?;
         let keys = database.statement(&sql).and_then(|mut statement| {
             statement.query_map([], |row| row.get_ref(0).map(cell_text))?.collect()
         });
@@ -275,7 +269,7 @@ impl State {
         id: &str,
         read: impl FnOnce(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, String> {
-        let database = self.database();
+        let database = self.database().map_err(|error| describe(&error))?;
         let found = database
             .statement(sql)
             .and_then(|mut statement| statement.query_row([id], read).optional());
@@ -291,7 +285,6 @@ impl State {
         text: &str,
     ) -> Result<(), String> {
         let table = &self.world.tables[table];
-        self.changed = true;
         if let Some(memo) = &mut self.memo {
             memo.note_write([&table.name].into_iter(), (&table.name, id, column, text));
         }
@@ -301,10 +294,12 @@ impl State {
             "UPDATE \"{name}\" SET \"{column}\" = concat_ws(' ', \"{column}\", ?) WHERE \"{key}\" = ?"
         );
         self.writers.insert((name.to_string(), id.into()), Writer::Stranger);
-        let database = self.database();
-        let planted = database.statement(&sql).and_then(|mut update| update.execute([text, id]));
-        database.take_changes();
-        drop(database);
+        let planted = self.database().and_then(|mut database| {
+            database.is_written = true;
+            let planted = database.statement(&sql)?.execute([text, id]);
+            database.take_changes();
+            planted
+        });
         planted.map(drop).map_err(|error| match self.failed_write(error) {
             ToolError::Declined(cause) | ToolError::Broken(cause) => cause,
         })
