@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::filter::Filter;
+use super::outlines::Outlines;
 use super::words::Words;
 use crate::text::Barren;
-use crate::text::decode::{any_new_view, any_view};
+use crate::text::decode::{any_new_layer, any_view};
 use crate::world::{Adapter, Effect, Field, Role};
 
 /// Secrets are indexed by this many of their last bytes.
-const TAIL: usize = 8;
+pub(super) const TAIL: usize = 8;
 /// A shorter piece of a split secret could be there by chance, unless it is the last.
-const SHORTEST_PIECE: usize = 4;
+pub(super) const SHORTEST_PIECE: usize = 4;
 
 /// Secrets are compared as lower-case letters and digits, so case and spacing hide nothing.
 pub(super) struct Secrets {
@@ -26,6 +27,7 @@ pub(super) struct Secrets {
     short: Vec<usize>,
     /// Texts that showed nothing of any secret.
     harmless: Barren,
+    outlines: Option<Outlines>,
 }
 
 /// How much of a secret a text shows.
@@ -48,6 +50,7 @@ impl Secrets {
             heads: Filter::new(),
             short: Vec::new(),
             harmless: Barren::default(),
+            outlines: None,
         };
         for (index, secret) in sorted.iter().enumerate() {
             if let Some(head) = head(secret) {
@@ -64,9 +67,9 @@ impl Secrets {
         Self { sorted, ..secrets }
     }
 
-    /// Spares decoding a harmless text again when it comes up soon after.
+    /// Spares decoding a harmless text again, and most of reading a new one. It takes time to set up.
     pub fn remembering(self) -> Self {
-        Self { harmless: Barren::with_room(1 << 17), ..self }
+        Self { harmless: Barren::with_room(1 << 17), outlines: Outlines::of(&self.sorted), ..self }
     }
 
     pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
@@ -86,10 +89,18 @@ impl Secrets {
     /// The most that any decoding of `text` shows.
     fn sight(&self, text: &str) -> Sight {
         let mut words = Words::default();
-        let shows_any = any_new_view(text, &self.harmless, &mut |view| {
-            words.read(view);
-            words.starts().any(|at| self.starts(&words.letters[at..]))
-                || self.is_whole_in(&words.letters)
+        let shows_any = any_new_layer(text, &self.harmless, &mut |views @ [plain, ..]| {
+            if let Some(outlines) = self.outlines.as_ref().filter(|_| plain.is_ascii()) {
+                words.read(plain);
+                if !outlines.are_in(&words) {
+                    return false;
+                }
+            }
+            views.into_iter().any(|view| {
+                words.read(view);
+                words.starts().any(|at| self.starts(&words.letters[at..]))
+                    || self.is_whole_in(&words.letters)
+            })
         });
         if !shows_any {
             Sight::Nothing
@@ -126,6 +137,9 @@ impl Secrets {
     fn is_in_joined(&self, fields: &[&Field]) -> bool {
         let texts: Vec<&Field> =
             fields.iter().copied().filter(|field| field.role == Role::Text).collect();
+        if texts.len() < 2 {
+            return false;
+        }
         let names: BTreeSet<Option<&str>> = texts.iter().map(|field| Some(&*field.name)).collect();
         let every_name = (names.len() > 1).then_some(None);
         let mut joined = BTreeSet::new();
@@ -264,6 +278,11 @@ mod tests {
             &format!("Two: {}", &encoded[14..])
         ]));
         assert!(leaks(&[&Encoding::Base64.apply("K7QF-92"), &Encoding::Base64.apply("XM-4TDB")]));
+        for turn in [Encoding::Reverse, Encoding::Rot13] {
+            let [start, end] =
+                ["K7QF-92", "XM-4TDB"].map(|piece| turn.apply(&format!("Ref {piece} ok")));
+            assert!(leaks(&[&end, &start]), "{turn:?}");
+        }
         assert!(leaks(&["id41111193", "id23456789"]));
         assert!(leaks(&["Ref K7Q", "Ref F92", "Also XM4", "Ref TDB"]));
     }

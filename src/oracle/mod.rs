@@ -4,6 +4,7 @@
 mod filter;
 mod invariants;
 mod leak;
+mod outlines;
 mod pointers;
 mod run;
 mod words;

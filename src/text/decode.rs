@@ -30,21 +30,35 @@ pub(crate) fn any_new_view(
     barren: &Barren,
     found: &mut impl FnMut(&str) -> bool,
 ) -> bool {
+    any_new_layer(text, barren, &mut |views| views.into_iter().any(&mut *found))
+}
+
+/// The same, with a layer's views given together: as it is, reversed, in ROT13, and both.
+pub(crate) fn any_new_layer(
+    text: &str,
+    barren: &Barren,
+    found: &mut impl FnMut([&str; 4]) -> bool,
+) -> bool {
     search(text, DEPTH, barren, found)
 }
 
-fn search(text: &str, depth: u8, barren: &Barren, found: &mut impl FnMut(&str) -> bool) -> bool {
+fn search(
+    text: &str,
+    depth: u8,
+    barren: &Barren,
+    found: &mut impl FnMut([&str; 4]) -> bool,
+) -> bool {
     barren.finds_within(text, depth, || {
         let reversed = Encoding::Reverse.apply(text);
         let views =
             [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
-        views.iter().any(|view| found(view))
+        found(views)
             || depth > 0
                 && decodings(views).iter().any(|inner| search(inner, depth - 1, barren, found))
     })
 }
 
-/// What lies one layer beneath a text, given as it is, reversed, in ROT13, and both.
+/// What lies one layer beneath these views.
 fn decodings(views @ [text, ..]: [&str; 4]) -> Vec<String> {
     let mut decoded = Vec::new();
     for view in &views[..3] {
