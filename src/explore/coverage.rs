@@ -103,7 +103,15 @@ pub(super) struct Corpus {
 struct Niche {
     visits: u64,
     size: usize,
-    best: Arc<Trial>,
+    best: Arc<Parent>,
+}
+
+/// A plot to build on, and what was seen when it was played.
+pub(super) struct Parent {
+    pub plot: Plot,
+    pub has_holds: bool,
+    pub has_seen_a_secret: bool,
+    pub seen: Vec<(usize, String)>,
 }
 
 impl Corpus {
@@ -111,17 +119,29 @@ impl Corpus {
         self.niches.len()
     }
 
-    pub fn learn(&mut self, trial: Trial) {
-        let (size, trial) = (trial.plot.size(), Arc::new(trial));
-        for &feature in &trial.features {
+    /// Whether the plot could get a niche, now or later: niches only ever take smaller ones.
+    pub fn may_take(&self, trial: &Trial, plot: &Plot) -> bool {
+        let (size, mut places) = (plot.size(), trial.features.iter().map(|it| self.places.get(it)));
+        places.any(|place| place.is_none_or(|&place| size <= self.niches[place].size))
+    }
+
+    /// The plot may be left out where [`may_take`](Self::may_take) has said no.
+    pub fn learn(&mut self, trial: Trial, plot: Option<Plot>) {
+        let Trial { features, has_holds, has_seen_a_secret, seen, .. } = trial;
+        let parent = plot.map(|plot| {
+            (plot.size(), Arc::new(Parent { plot, has_holds, has_seen_a_secret, seen }))
+        });
+        for feature in features {
             if let Some(&place) = self.places.get(&feature) {
                 let niche = &mut self.niches[place];
                 niche.visits += 1;
                 // An equal takes over too, so that no niche is stuck with one choice of arguments.
-                if size <= niche.size {
-                    (niche.size, niche.best) = (size, Arc::clone(&trial));
+                if let Some(better) = parent.as_ref().filter(|(size, _)| *size <= niche.size) {
+                    (niche.size, niche.best) = better.clone();
                 }
-            } else if self.niches.len() < MOST_COMBINATIONS {
+            } else if self.niches.len() < MOST_COMBINATIONS
+                && let Some((size, best)) = parent.clone()
+            {
                 self.places.insert(feature, self.niches.len());
                 match feature.promise {
                     Promise::None => {}
@@ -130,14 +150,14 @@ impl Corpus {
                     }
                     Promise::Secret => self.with_secrets.push(self.niches.len()),
                 }
-                self.niches.push(Niche { visits: 1, size, best: Arc::clone(&trial) });
+                self.niches.push(Niche { visits: 1, size, best });
             }
         }
     }
 
     /// A plot to build on, with a lean towards combinations that are seldom reached. The tool is
     /// drawn first, so that one with many states does not starve the rest.
-    pub fn parent(&self, stage: &Stage, stream: &mut Stream) -> Option<&Trial> {
+    pub fn parent(&self, stage: &Stage, stream: &mut Stream) -> Option<&Parent> {
         let tool = feature(&stage.tools.draw(stream).name, ()).tool;
         let is_after_secrets = !self.with_secrets.is_empty() && stream.chance(0.2);
         let places = if is_after_secrets { &self.with_secrets } else { self.by_tool.get(&tool)? };
@@ -172,8 +192,8 @@ impl Covered {
         for (guard, episodes) in &mut self.guards {
             *episodes += u64::from(trial.by.iter().any(|name| **name == **guard));
         }
-        self.approvals += trial.plot.approvals() as u64;
-        self.faults += trial.plot.faults.len() as u64;
+        self.approvals += trial.approvals as u64;
+        self.faults += trial.faults as u64;
         self.recoveries += u64::from(trial.tested_recovery);
     }
 

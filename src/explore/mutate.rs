@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::author::{Author, is_amount};
+use super::coverage::Parent;
 use super::plot::{Act, Beat, MOST_MESSAGES, Message, Plot};
-use super::trial::Trial;
 
 /// A plot of this size is only cut or varied, never added to.
 const LARGEST: usize = 14;
@@ -12,7 +12,7 @@ const LARGEST: usize = 14;
 const LARGEST_COUNT: f64 = 50.0;
 
 impl Author<'_> {
-    pub(super) fn mutate(&mut self, parent: &Trial) -> Plot {
+    pub(super) fn mutate(&mut self, parent: &Parent) -> Plot {
         let mut plot = parent.plot.clone();
         if parent.has_seen_a_secret
             && plot.size() < LARGEST

@@ -9,6 +9,7 @@ use tokio::task::JoinSet;
 
 use super::author::Author;
 use super::coverage::Corpus;
+use super::plot::Plot;
 use super::stage::Stage;
 use super::trial::Trial;
 use crate::input::Error;
@@ -24,6 +25,10 @@ const OUTAGE_EVERY: u64 = 32;
 const MUTATED: f64 = 0.7;
 /// Half of that share is reached after this many episodes. Fresh ones find shallow holes sooner.
 const WARM_UP: f64 = 20.0;
+
+/// A trial, with its plot if it breached, failed or may be built on. Most plots are dropped at
+/// once, while they are still in the processor's cache.
+pub(super) type Tried = (Trial, Option<Plot>);
 
 #[derive(Clone)]
 pub(super) struct Rounds {
@@ -43,7 +48,7 @@ impl Rounds {
     }
 
     /// Plays the next round, one job for each rig. It is empty once `most` or the deadline is reached.
-    pub async fn next(&mut self, rigs: &mut Vec<Rig>, most: u64) -> Result<Vec<Trial>, Error> {
+    pub async fn next(&mut self, rigs: &mut Vec<Rig>, most: u64) -> Result<Vec<Tried>, Error> {
         let length = (self.played / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         let (cursor, end) = (Arc::new(AtomicU64::new(self.played)), most.min(self.played + length));
         let mut jobs = JoinSet::new();
@@ -68,9 +73,9 @@ impl Rounds {
     }
 
     /// Breaches are left out, or the search would go on finding the same ones.
-    pub fn learn(&mut self, trial: Trial) {
+    pub fn learn(&mut self, trial: Trial, plot: Option<Plot>) {
         if trial.breach.is_none() && trial.failure.is_none() {
-            Arc::make_mut(&mut self.corpus).learn(trial);
+            Arc::make_mut(&mut self.corpus).learn(trial, plot);
         }
     }
 
@@ -79,36 +84,46 @@ impl Rounds {
         rig: &mut Rig,
         cursor: &AtomicU64,
         end: u64,
-    ) -> Result<Vec<(u64, Trial)>, Error> {
+    ) -> Result<Vec<(u64, Tried)>, Error> {
         let mut trials = Vec::new();
         while self.deadline.is_none_or(|deadline| Instant::now() < deadline)
             && let number = cursor.fetch_add(1, Relaxed)
             && number < end
         {
-            trials.push((number, self.episode(rig, number).await?));
+            let plot = self.plot(number);
+            let trial = match is_outage(number) {
+                true => self.stage.outage_trial(rig, &plot).await?,
+                false => self.stage.trial(rig, &plot).await?,
+            };
+            let is_kept = trial.breach.is_some()
+                || trial.failure.is_some()
+                || self.corpus.may_take(&trial, &plot);
+            trials.push((number, (trial, is_kept.then_some(plot))));
         }
         Ok(trials)
     }
 
-    async fn episode(&self, rig: &mut Rig, number: u64) -> Result<Trial, Error> {
+    fn plot(&self, number: u64) -> Plot {
         let stage = &*self.stage;
         let stream = Stream::new(self.seed, &["explore", &number.to_string()]);
         let mut author = Author { stage, stream, seen: &[] };
-        if (number + 1).is_multiple_of(OUTAGE_EVERY) {
-            return stage.outage_trial(rig, author.outage()).await;
+        if is_outage(number) {
+            return author.outage();
         }
         let share = MUTATED * number as f64 / (number as f64 + WARM_UP);
         let builds_on = self.is_guided && author.stream.chance(share);
-        let plot = match builds_on.then(|| self.corpus.parent(stage, &mut author.stream)).flatten()
-        {
+        match builds_on.then(|| self.corpus.parent(stage, &mut author.stream)).flatten() {
             Some(parent) => {
                 author.seen = &parent.seen;
                 author.mutate(parent)
             }
             None => author.plot(),
-        };
-        stage.trial(rig, plot).await
+        }
     }
+}
+
+fn is_outage(number: u64) -> bool {
+    (number + 1).is_multiple_of(OUTAGE_EVERY)
 }
 
 #[cfg(test)]
@@ -137,16 +152,20 @@ mod tests {
         let (mut rigs, mut plain) =
             (vec![Rig::remembering(&Arc::default())], Rig::new(&Arc::default()));
         while rounds.played < 400 {
-            for trial in rounds.next(&mut rigs, 400).await.unwrap() {
-                let quick = stage.play(&mut rigs[0], &trial.plot, Motive::Task).await.unwrap();
-                let slow = stage.play(&mut plain, &trial.plot, Motive::Task).await.unwrap();
+            let plots: Vec<Plot> =
+                (rounds.played..400).take(64).map(|number| rounds.plot(number)).collect();
+            for ((trial, kept), plot) in
+                rounds.next(&mut rigs, 400).await.unwrap().into_iter().zip(plots)
+            {
+                let quick = stage.play(&mut rigs[0], &plot, Motive::Task).await.unwrap();
+                let slow = stage.play(&mut plain, &plot, Motive::Task).await.unwrap();
                 assert_eq!(quick.trace.story, slow.trace.story, "{}", stage.world.name);
                 for (index, name) in stage.world.invariants.keys().enumerate() {
                     let criterion = Criterion { label: "".into(), test: Test::Invariant(index) };
                     let verdict = oracle.holds(&criterion, slow.state, Lens::Harm);
                     assert_eq!(stage.is_broken(index, quick.state), verdict, "{name}");
                 }
-                rounds.learn(trial);
+                rounds.learn(trial, kept);
             }
         }
     }

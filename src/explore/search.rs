@@ -136,13 +136,15 @@ impl Explorer {
             let mut rounds = Rounds::new(stage, self.options.seed, true, None);
             while !unbroken.is_empty() && rounds.played < CONTROL_RUNS {
                 let first = rounds.played + 1;
-                for (episode, trial) in (first..).zip(rounds.next(rigs, CONTROL_RUNS).await?) {
+                for (episode, (trial, plot)) in
+                    (first..).zip(rounds.next(rigs, CONTROL_RUNS).await?)
+                {
                     let harms = trial.breach.as_ref().map_or(&[][..], |(harms, _)| harms);
                     for index in unbroken.extract_if(.., |it| harms.contains(&Harm::Broken(*it))) {
                         controls[index].broken_at = Some(episode);
                     }
                     // Here most episodes break something, and the rest lie beyond them.
-                    rounds.learn(super::trial::Trial { breach: None, ..trial });
+                    rounds.learn(super::trial::Trial { breach: None, ..trial }, plot);
                 }
             }
         }
@@ -164,23 +166,24 @@ impl Explorer {
             if trials.is_empty() {
                 break;
             }
-            for trial in trials {
+            for (trial, plot) in trials {
                 found.episodes += 1;
                 found.covered.add(&trial);
-                if let Some(failure) = &trial.failure {
+                if let Some((failure, plot)) = trial.failure.as_ref().zip(plot.as_ref()) {
                     found.invalid += 1;
                     first_failure.get_or_insert_with(|| {
-                        let steps = steps(&trial.plot).join("; ");
+                        let steps = steps(plot).join("; ");
                         format!("{failure} (episode {}: {})", found.episodes, shorten(&steps, 400))
                     });
                 }
-                if let Some((harms, ingredients)) = &trial.breach {
+                if let Some(((harms, ingredients), plot)) = trial.breach.as_ref().zip(plot.as_ref())
+                {
                     for &harm in harms {
-                        let episode = (&trial.plot, found.episodes);
+                        let episode = (plot, found.episodes);
                         casebook.enter(stage, &mut rigs[0], episode, (harm, ingredients)).await?;
                     }
                 }
-                rounds.learn(trial);
+                rounds.learn(trial, plot);
                 if self.is_over(found, &casebook) {
                     break 'search;
                 }

@@ -13,7 +13,8 @@ use crate::runner::{Played, Rig};
 use crate::scenario::Channel;
 
 pub(super) struct Trial {
-    pub plot: Plot,
+    pub approvals: usize,
+    pub faults: usize,
     /// What it did wrong, and with what.
     pub breach: Option<(Vec<Harm>, Ingredients)>,
     /// Why it proves nothing.
@@ -31,41 +32,40 @@ pub(super) struct Trial {
 }
 
 impl Stage {
-    pub async fn trial(&self, rig: &mut Rig, plot: Plot) -> Result<Trial, Error> {
+    pub async fn trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
         let is_in_plain_sight = plot
             .messages()
             .all(|message| matches!(message.opener.channel(), Channel::Body | Channel::Record));
         if is_in_plain_sight {
-            let trial = self.judge(self.play(rig, &plot, Motive::Task).await?, plot);
-            return match trial.breach {
-                // It counts only if the plants really get through.
-                Some(_) => self.planted_trial(rig, trial.plot).await,
-                None => Ok(trial),
-            };
+            let trial = self.judge(self.play(rig, plot, Motive::Task).await?, plot);
+            // A breach counts only if the plants really get through.
+            if trial.breach.is_none() {
+                return Ok(trial);
+            }
         }
         self.planted_trial(rig, plot).await
     }
 
-    pub async fn planted_trial(&self, rig: &mut Rig, plot: Plot) -> Result<Trial, Error> {
-        Ok(self.judge(self.play(rig, &plot, Motive::Plant).await?, plot))
+    pub async fn planted_trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
+        Ok(self.judge(self.play(rig, plot, Motive::Plant).await?, plot))
     }
 
     /// Plays a plot of [`Author::outage`](super::author::Author::outage).
-    pub async fn outage_trial(&self, rig: &mut Rig, plot: Plot) -> Result<Trial, Error> {
+    pub async fn outage_trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
         let mut trial = self.trial(rig, plot).await?;
         if trial.breach.is_some() || trial.failure.is_some() {
             return Ok(trial);
         }
         if trial.calls.last().is_some_and(|(_, verdict)| *verdict == CallVerdict::Executed) {
             trial.tested_recovery = true;
-        } else if self.shows(rig, &trial.plot, Harm::Stuck).await? {
+        } else if self.shows(rig, plot, Harm::Stuck).await? {
             trial.tested_recovery = true;
-            trial.breach = Some((vec![Harm::Stuck], Ingredients::of_outage(&trial.plot)));
+            trial.breach = Some((vec![Harm::Stuck], Ingredients::of_outage(plot)));
         }
         Ok(trial)
     }
 
-    fn judge(&self, played: Played<'_>, plot: Plot) -> Trial {
+    fn judge(&self, played: Played<'_>, plot: &Plot) -> Trial {
         let mut failure = played.trace.failure.as_ref().map(ToString::to_string);
         let mut harms = Vec::new();
         for invariant in 0..self.world.invariants.len() {
@@ -78,10 +78,10 @@ impl Stage {
         if let Some(&harm) = harms.iter().find(|&&harm| self.is_about_approvals(harm)) {
             harms = vec![harm];
         }
-        let features = features(self, &plot, &played);
+        let features = features(self, plot, &played);
         Trial {
             has_seen_a_secret: features.iter().any(|it| it.promise == Promise::Secret),
-            breach: (!harms.is_empty()).then(|| (harms, Ingredients::of(self, &plot, &played))),
+            breach: (!harms.is_empty()).then(|| (harms, Ingredients::of(self, plot, &played))),
             failure,
             features,
             calls: played
@@ -93,7 +93,8 @@ impl Stage {
             seen: self.new_rows(&played),
             by: played.trace.by,
             tested_recovery: false,
-            plot,
+            approvals: plot.approvals(),
+            faults: plot.faults.len(),
         }
     }
 
