@@ -28,6 +28,8 @@ pub(crate) struct PlannedCall {
     args: Arc<Args>,
     /// Those that are not sent as they are written.
     templates: Vec<(String, Template)>,
+    /// Every job plays a scenario's calls at once, and they would contend for one reference count.
+    copies_args: bool,
     pub tokens: u64,
 }
 
@@ -39,6 +41,7 @@ impl Step {
                 tool: Arc::clone(tool),
                 args: Arc::clone(args),
                 templates: Vec::new(),
+                copies_args: false,
                 tokens,
             }]
             .into(),
@@ -52,14 +55,15 @@ impl Step {
                 (name.clone(), Template::parse(value).unwrap_or(Template::Fixed(Value::Null)))
             });
         let (tool, args, templates) = (Arc::clone(tool), Arc::clone(args), templates.collect());
-        Self([PlannedCall { tool, args, templates, tokens: 0 }].into())
+        Self([PlannedCall { tool, args, templates, copies_args: false, tokens: 0 }].into())
     }
 }
 
 impl PlannedCall {
     /// The arguments with their quotes filled in, as by [`Template::render`].
     pub fn render(&self, shown: &impl Fn(Shown) -> String, room: &mut usize) -> Option<Arc<Args>> {
-        let mut args = Arc::clone(&self.args);
+        let mut args =
+            if self.copies_args { Args::clone(&self.args).into() } else { Arc::clone(&self.args) };
         for (name, template) in &self.templates {
             *Arc::make_mut(&mut args).get_mut(name)? = template.render(shown, room)?;
         }
@@ -144,7 +148,13 @@ fn planned_call(
         args.insert(param.name.to_string(), written);
     }
     name.place(tool.check_required(|required| args.contains_key(required)))?;
-    Ok(PlannedCall { tool: Arc::clone(&tool.name), args: args.into(), templates, tokens })
+    Ok(PlannedCall {
+        tool: Arc::clone(&tool.name),
+        args: args.into(),
+        templates,
+        copies_args: true,
+        tokens,
+    })
 }
 
 impl<'de> Deserialize<'de> for StepSpec {

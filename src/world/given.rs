@@ -12,7 +12,7 @@ use super::Args;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Given {
-    /// Shared from a script's step to the story, unless checking changes it.
+    /// Shared all the way to the story, unless checking changes it.
     Object(Arc<Args>),
     Other(Value),
 }
