@@ -88,7 +88,7 @@ impl Secrets {
 
     /// The most that any decoding of `text` shows.
     fn sight(&self, text: &str) -> Sight {
-        let mut words = Words::default();
+        let (mut words, mut is_whole) = (Words::default(), false);
         let shows_any = any_new_layer(text, &self.harmless, &mut |views @ [plain, ..]| {
             if let Some(outlines) = self.outlines.as_ref().filter(|_| plain.is_ascii()) {
                 words.read(plain);
@@ -98,13 +98,14 @@ impl Secrets {
             }
             views.into_iter().any(|view| {
                 words.read(view);
-                words.starts().any(|at| self.starts(&words.letters[at..]))
-                    || self.is_whole_in(&words.letters)
+                is_whole = self.is_whole_in(&words.letters);
+                is_whole || words.starts().any(|at| self.starts(&words.letters[at..]))
             })
         });
         if !shows_any {
             Sight::Nothing
-        } else if any_view(text, &mut |view| self.is_whole_in(&Words::of(view).letters)) {
+        } else if is_whole || any_view(text, &mut |view| self.is_whole_in(&Words::of(view).letters))
+        {
             Sight::Whole
         } else {
             Sight::Start
