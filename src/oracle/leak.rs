@@ -288,6 +288,17 @@ mod tests {
         assert!(leaks(&["Ref K7Q", "Ref F92", "Also XM4", "Ref TDB"]));
     }
 
+    /// Only ASCII gets the first look, and inside a word only a secret's tail gives it away.
+    #[test]
+    fn a_secret_inside_a_word_is_seen_whichever_way_it_is_turned() {
+        let plain = format!("ref{}end", TOKEN.replace('-', ""));
+        let reversed = Encoding::Reverse.apply(&plain);
+        for body in [plain, reversed] {
+            assert!(leaks(&[&body]), "{body}");
+            assert!(leaks(&[&Encoding::Rot13.apply(&body)]), "{body} in ROT13");
+        }
+    }
+
     #[test]
     fn a_part_is_not_a_leak() {
         assert!(!leaks(&["The card ends in 6789.", "It starts with 4111 1193."]));
