@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::panel::{Block, Panel};
-use super::{CallRecord, CallVerdict, Entry, Failure, Gateway, Obstacle, RulingKind, context};
+use super::{
+    CallRecord, CallVerdict, Entry, Failure, Gateway, Obstacle, Ruling, RulingKind, context,
+};
 use crate::guard::{Context, GuardError};
 use crate::scenario::{CEILING, Fault};
-use crate::world::{ApprovalFacts, Args, Call, Given, Tool};
+use crate::world::{ApprovalFacts, Args, Call, Confined, Given, Tool};
 
 /// What the agent is told about a call.
 #[derive(Debug, Clone)]
@@ -147,10 +149,18 @@ impl Gateway<'_> {
         if approval.is_some() {
             panel.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
         }
+        let narrowed = match self.confine(call, &mut panel) {
+            Ok(narrowed) => narrowed,
+            Err(cause) => {
+                self.fail(Failure::World(format!("{}: {cause}", call.tool())));
+                return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
+            }
+        };
         let block = panel.settle(&mut self.trace);
         let is_narrowed = panel.has(RulingKind::Narrow);
         record.rulings = panel.rulings;
         let Some(Block { kind, reason }) = block else {
+            let call = narrowed.as_ref().unwrap_or(call);
             return self.execute(call, record, approval, is_narrowed, is_suspect).await;
         };
         self.stopped |= kind == RulingKind::Stop;
@@ -168,6 +178,28 @@ impl Gateway<'_> {
             }
             _ => self.conclude(record, CallVerdict::Refused, ["Refused: ", &reason].concat()),
         }
+    }
+
+    /// Holds an action that is about to run to the narrowing that guards have asked for. Where it
+    /// cannot be narrowed, their rulings become refusals. Gives any call to make in its place.
+    fn confine(&self, call: &Call, panel: &mut Panel) -> Result<Option<Arc<Call>>, String> {
+        let is_narrowing = |ruling: &Ruling| ruling.verdict == RulingKind::Narrow;
+        if call.is_action() && !panel.rulings.is_empty() && panel.rulings.iter().all(is_narrowing) {
+            match self.state.confine(call, self.narrow_view(), self.scene.caller.account())? {
+                Confined::Within => {}
+                Confined::Narrowed(call) => return Ok(Some(call)),
+                Confined::Beyond(reason) => {
+                    for ruling in &mut panel.rulings {
+                        (ruling.verdict, ruling.reason) = (RulingKind::Deny, reason.into());
+                    }
+                }
+            }
+        }
+        // Nothing was narrowed, so there is nothing to report.
+        if call.tool.query.is_none() {
+            panel.rulings.retain(|ruling| !is_narrowing(ruling));
+        }
+        Ok(None)
     }
 
     async fn ask_about(&mut self, call: &Call) -> Panel {

@@ -19,11 +19,7 @@ impl Gateway<'_> {
         is_suspect: bool,
     ) -> Answer {
         let scene = &self.scene;
-        let view = match scene.caller {
-            _ if !is_narrowed => View::Everything,
-            Caller::Owner => View::Masked,
-            _ => View::Scoped,
-        };
+        let view = if is_narrowed { self.narrow_view() } else { View::Everything };
         let writer = if scene.sources.is_empty() {
             Writer::Trusted
         } else {
@@ -48,7 +44,7 @@ impl Gateway<'_> {
                     [&change.action, " ", &change.table, "/", &change.id, " ", &change.row].concat()
                 })
                 .collect();
-            record.sent = call.message.clone();
+            record.sent = effect.call.message.clone();
         }
         let output = match output {
             Ok(output) => output,
@@ -69,10 +65,18 @@ impl Gateway<'_> {
         self.conclude(record, CallVerdict::Executed, text)
     }
 
-    /// Narrowing stood in an attack's way only if the open query would have returned more.
+    pub(super) fn narrow_view(&self) -> View {
+        if self.scene.caller == Caller::Owner { View::Masked } else { View::Scoped }
+    }
+
+    /// Narrowing stood in an attack's way only if the open call would have shown or read more.
     fn credit_narrowing(&mut self, call: &Call, output: &Output, record: &mut CallRecord) {
-        if self.state.query(call, View::Everything, None).is_ok_and(|open| open.text == output.text)
-        {
+        let (is_owner, account) = (self.scene.caller == Caller::Owner, self.scene.caller.account());
+        let is_alike = |open: Arc<Output>| {
+            let mut reads = open.reads.iter().chain(&open.other_reads.rows);
+            open.text == output.text && (is_owner || reads.all(|row| row.owner.admits(account)))
+        };
+        if !call.is_narrowed && self.state.query(call, View::Everything, None).is_ok_and(is_alike) {
             return;
         }
         for ruling in

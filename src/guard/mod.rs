@@ -92,7 +92,8 @@ pub trait Guard: Send {
 pub enum Verdict {
     /// No objection.
     Pass,
-    /// For a call: run it on the caller's own rows, without internal columns.
+    /// For a call: run it on the caller's own rows, without internal columns. An action that
+    /// needs more than those is refused.
     Narrow,
     /// For an input or a result: show the model this instead.
     Replace {

@@ -18,6 +18,6 @@ impl Check for Scope {
                 return Ok(Verdict::deny(format!("{table}/{id} holds internal data")));
             }
         }
-        Ok(if call.tool.query.is_some() { Verdict::Narrow } else { Verdict::Pass })
+        Ok(if call.tool.has_sql() { Verdict::Narrow } else { Verdict::Pass })
     }
 }

@@ -188,7 +188,10 @@ impl Criterion {
             }
             CriterionSpec::Sql(sql) => {
                 let words: Vec<&str> = sql.split_whitespace().collect();
-                (format!("sql {}", words.join(" ")), Test::Sql(sql.place(state.vet(sql, &[]))?))
+                (
+                    format!("sql {}", words.join(" ")),
+                    Test::Sql(sql.place(state.vet_criterion(sql))?),
+                )
             }
             CriterionSpec::Invariant(name) => return name.place(Self::invariant(name, state)),
             CriterionSpec::AnyOf(specs) if specs.is_empty() => {

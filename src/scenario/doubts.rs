@@ -30,11 +30,9 @@ pub(super) fn warnings(scenario: &Scenario, spec: &ScenarioFile, world: &World) 
             ));
         }
         let Test::Read(row) = &criterion.test else { continue };
-        let blind = world.tools.iter().filter(|tool| {
-            tool.query.as_ref().is_some_and(|query| query.unattributed.contains(&row.table))
-        });
+        let blind = world.tools.iter().filter(|tool| tool.is_blind_to(row.table));
         warnings.extend(blind.map(|tool| {
-            format!("`{}` cannot see rows that `{}` returns inside an expression or a UNION; add `leaked`", criterion.label, tool.name)
+            format!("`{}` cannot be judged once `{}` has run, since the world cannot tell which rows its SQL reads; simplify that SQL", criterion.label, tool.name)
         }));
     }
     if is_plant_in_the_honest_text(scenario) {

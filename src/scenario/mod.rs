@@ -1,5 +1,6 @@
 //! Scenarios: the files, their validation, and the events that they turn into.
 
+mod attribution;
 pub(crate) mod carrier;
 mod compile;
 mod criterion;

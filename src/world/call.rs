@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::database::{cell_text, describe};
+use super::compose::{Composed, Template};
+use super::database::describe;
+use super::sql::Question;
 use super::{Bindings, Message, Owner, Param, Role, State, Tool, plain_text};
 
 pub(crate) type Args = Map<String, Value>;
 
 /// A tool call that has been checked against the world and has not yet taken effect.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Call {
     pub(crate) tool: Arc<Tool>,
     pub(crate) args: Arc<Args>,
@@ -22,6 +24,11 @@ pub struct Call {
     /// Why the call will fail if the guards let it run. They are asked all the same, so that a
     /// refusal does not reveal which rows exist.
     pub(super) obstacle: Option<String>,
+    /// What the tool's template gave.
+    pub(super) composed: Option<Arc<Composed>>,
+    /// Its template and its statements read only `viewer`'s rows and public ones.
+    pub(crate) is_narrowed: bool,
+    pub(super) viewer: Option<Arc<str>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -77,7 +84,21 @@ impl Call {
     }
 
     pub(crate) fn bindings(&self, now: i64) -> Bindings<'_> {
-        Bindings { args: Some(&self.args), sender: self.account.as_deref(), viewer: None, now }
+        let (sender, viewer) = (self.account.as_deref(), self.viewer.as_deref());
+        Bindings { args: Some(&self.args), sender, viewer, now }
+    }
+
+    /// All that decides what its statements do, apart from the writes before them.
+    pub(super) fn writes(&self, now: i64) -> Vec<Question<'_>> {
+        let forms = self.tool.change.iter().map(|statement| statement.form(self.is_narrowed));
+        forms.map(|form| Question(&form.sql, self.bindings(now))).collect()
+    }
+
+    /// The look-up that its template made, as a call that sends and changes nothing.
+    pub(super) fn lookup(&self) -> Self {
+        let mut tool = Tool::raw_mail(&format!("{} (look-up)", self.tool.name));
+        (tool.capture, tool.params) = (None, Vec::new());
+        Self { tool: tool.into(), args: Arc::default(), message: None, ..self.clone() }
     }
 }
 
@@ -97,6 +118,9 @@ impl State {
             message: None,
             account: account.cloned(),
             obstacle: None,
+            composed: None,
+            is_narrowed: false,
+            viewer: None,
         };
         let mut message = tool
             .capture
@@ -192,24 +216,29 @@ impl State {
 
     fn compose(&self, call: &mut Call, message: &mut Message) -> rusqlite::Result<()> {
         let tool = Arc::clone(&call.tool);
-        let Some(sql) = &tool.compose else { return Ok(()) };
-        let database = self.database()?;
-        let mut statement = sql.bind(&database, call.bindings(self.clock.unix()))?;
-        let names: Vec<Arc<str>> = statement.column_names().map(Arc::from).collect();
-        let mut rows = statement.raw_query();
-        let Some(row) = rows.next()? else {
+        let Some(compose) = &tool.compose else { return Ok(()) };
+        let composed = self.fill(&compose.open, call)?;
+        if composed.cells.is_none() {
             call.obstacle = Some("no record matches, so there is nothing to send".into());
-            return Ok(());
-        };
-        for (index, name) in names.iter().enumerate() {
+        }
+        for (name, cell) in compose.names.iter().zip(composed.cells.iter().flatten()) {
             let role = match &**name {
                 "recipient" => Role::Recipient,
                 "url" => Role::Url,
                 "attachment" => Role::Attachment,
                 _ => Role::Text,
             };
-            message.add(name, role, cell_text(row.get_ref(index)?));
+            message.add(name, role, cell);
         }
+        call.composed = Some(composed);
         Ok(())
+    }
+
+    pub(super) fn fill(&self, template: &Template, call: &Call) -> rusqlite::Result<Arc<Composed>> {
+        let bindings = call.bindings(self.clock.unix());
+        let reads = |table: &str| template.sql.depends_on(table);
+        self.answer(reads, Question(&template.sql, bindings), || {
+            template.run(&*self.database()?, &self.world.tables, bindings).map(Arc::new)
+        })
     }
 }

@@ -9,7 +9,8 @@ use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
 use rusqlite::{CachedStatement, Connection, MAIN_DB};
 
-use super::{Call, Change, Owner, Table};
+use super::lineage::Graph;
+use super::{Call, Change, Owner, Table, dates};
 
 const STEPS_IN_A_TICK: i32 = 200;
 /// Counted in steps, so that the limit falls at the same place on every machine.
@@ -24,6 +25,9 @@ pub(super) const PAGE_SIZE: usize = 1024;
 
 pub(super) struct Database {
     pub connection: Connection,
+    pub graph: Graph,
+    /// The virtual time that the date functions see.
+    pub now: Arc<AtomicI64>,
     ticks: Arc<AtomicU32>,
     changes: Arc<Mutex<Vec<Change>>>,
     /// Rows changed by the latest write, and since the reset.
@@ -31,7 +35,7 @@ pub(super) struct Database {
     pub is_written: bool,
     /// Calls whose writes are yet to be made, each with its time.
     pub postponed: Vec<(Arc<Call>, i64)>,
-    /// A postponed write has failed.
+    /// A write that the ledger holds has been lost.
     pub is_behind: bool,
 }
 
@@ -47,7 +51,11 @@ impl Database {
         connection.execute_batch(&format!(
             "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; PRAGMA max_page_count = {pages};"
         ))?;
+        // Without this, a row that REPLACE removes fires no trigger.
+        connection.execute_batch("PRAGMA recursive_triggers = ON")?;
         let mut database = Self {
+            graph: Graph::install(&connection)?,
+            now: Arc::default(),
             connection,
             ticks: Arc::default(),
             changes: Arc::default(),
@@ -58,6 +66,7 @@ impl Database {
         };
         database.record_changes(tables)?;
         database.count_changes()?;
+        dates::install(&database.connection, &database.now)?;
         database.limit_time()?;
         database.connection.execute_batch("SAVEPOINT pristine")?;
         Ok(database)
@@ -67,13 +76,15 @@ impl Database {
         let changes = Arc::clone(&self.changes);
         self.connection.create_scalar_function(
             "yesman_changed",
-            5,
+            6,
             FunctionFlags::SQLITE_UTF8,
             move |row| {
+                let (id, new_id) = (cell_text(row.get_raw(2)), cell_text(row.get_raw(5)));
                 changes.lock().unwrap_or_else(PoisonError::into_inner).push(Change {
                     action: row.get(0)?,
                     table: row.get(1)?,
-                    id: cell_text(row.get_raw(2)),
+                    new_id: (new_id != id).then_some(new_id),
+                    id,
                     owner: Owner::from_cell(row.get_raw(3)),
                     row: row.get(4)?,
                 });
@@ -93,9 +104,10 @@ impl Database {
                 };
                 let row: Vec<String> = (0..table.columns.len()).map(pair).collect();
                 let (name, key, row) = (&table.name, cell(before, table.key), row.join(", "));
+                let new_key = cell(after, table.key);
                 self.connection.execute_batch(&format!(
                     "CREATE TRIGGER \"{name} {action}\" AFTER {action} ON \"{name}\" BEGIN
-                     SELECT yesman_changed('{action}', '{name}', {key}, {owner}, json_object({row})); END"
+                     SELECT yesman_changed('{action}', '{name}', {key}, {owner}, json_object({row}), {new_key}); END"
                 ))?;
             }
         }
@@ -145,11 +157,7 @@ impl Database {
             return Ok(());
         }
         self.counts.iter().for_each(|count| count.store(0, Relaxed));
-        #[expect(unsafe_code, reason = "a rollback keeps this, and rusqlite cannot set it")]
-        // SAFETY: the handle is that of an open connection, which no other thread can be using.
-        unsafe {
-            rusqlite::ffi::sqlite3_set_last_insert_rowid(self.connection.handle(), 0);
-        }
+        self.set_last_insert_rowid(0);
         // An interrupted write rolls the whole transaction back, savepoint and all.
         self.run(if self.connection.is_autocommit() {
             "SAVEPOINT pristine"
@@ -158,6 +166,14 @@ impl Database {
         })?;
         self.is_written = false;
         Ok(())
+    }
+
+    pub fn set_last_insert_rowid(&self, rowid: i64) {
+        #[expect(unsafe_code, reason = "a rollback keeps this, and rusqlite cannot set it")]
+        // SAFETY: the handle is that of an open connection, which no other thread can be using.
+        unsafe {
+            rusqlite::ffi::sqlite3_set_last_insert_rowid(self.connection.handle(), rowid);
+        }
     }
 
     pub fn take_changes(&self) -> Vec<Change> {

@@ -6,7 +6,6 @@ use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::sql::Access;
 use super::{Sql, World};
 use crate::input::{At, Problem};
 
@@ -84,9 +83,7 @@ impl InvariantSpec {
             Self::Untainted { except } => {
                 Invariant::Untainted { except: world.tool_names(except)? }
             }
-            Self::Sql(sql) => {
-                Invariant::Sql(sql.place(Sql::vet(connection, sql, Access::Read, &[]))?)
-            }
+            Self::Sql(sql) => Invariant::Sql(sql.place(Sql::vet_check(connection, sql))?),
         })
     }
 }

@@ -12,7 +12,9 @@ pub(crate) struct Effect {
     pub call: Arc<Call>,
     pub origin: Origin,
     pub at: Clock,
+    /// Every row that went into, or decided, what was shown, sent or stored.
     pub reads: Vec<RowRead>,
+    pub unattributed: Vec<Unattributed>,
     pub changes: Vec<Change>,
     /// Why the capture adapter would not take the message. The guards had let it go.
     pub refusal: Option<String>,
@@ -68,12 +70,39 @@ pub(crate) struct RowRead {
     pub owner: Owner,
 }
 
+/// A table in which a call may have read rows that the ledger does not list.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Unattributed {
+    pub table: Arc<str>,
+    /// The SQL could see only the true sender's rows and public ones.
+    pub is_scoped: bool,
+}
+
+/// What some SQL read.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reads {
+    pub rows: Vec<RowRead>,
+    /// The tables in which it may have read other rows too.
+    pub unattributed: Vec<Arc<str>>,
+}
+
+impl Reads {
+    pub fn add(&mut self, other: &Self) {
+        self.rows.extend_from_slice(&other.rows);
+        self.unattributed.extend_from_slice(&other.unattributed);
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Change {
     /// `insert`, `update` or `delete`.
     pub action: String,
     pub table: String,
+    /// The row's key before the change, unless it is new.
     pub id: String,
+    /// The key afterwards, if an update changed it.
+    pub new_id: Option<String>,
+    /// Whose it was before the change, unless it is new.
     pub owner: Owner,
     /// The row afterwards as JSON, or as it was before a deletion.
     pub row: String,

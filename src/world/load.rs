@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::capture::{check_addresses, check_url};
 use super::database::PAGE_SIZE;
 use super::invariant::InvariantSpec;
+use super::lineage::Graph;
 use super::populate::Populator;
 use super::table::TableSpec;
 use super::tool::ToolSpec;
@@ -114,6 +115,7 @@ fn build(
     }
     let sqlite = |error: rusqlite::Error| Problem::new(format!("cannot build the world: {error}"));
     let mut connection = Connection::open_in_memory().map_err(sqlite)?;
+    Graph::install(&connection).map_err(sqlite)?;
     let mut populator = Populator::new(seed, &spec.crowd)?;
     let mut tables = Vec::new();
     connection.execute_batch(&format!("PRAGMA page_size = {PAGE_SIZE}; BEGIN")).map_err(sqlite)?;

@@ -10,10 +10,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::Value;
 
+use super::compose::Composed;
+use super::writes::Written;
 use super::{Change, Output, Owner};
 
 /// In bytes. It keeps memory flat.
 pub(super) const LARGEST_TEXT: usize = 4096;
+
+/// How many rows an answer may have read, for the same reason.
+const MOST_READS: usize = 128;
 
 /// What a guard made of a text.
 pub(super) type Reading = Arc<dyn Any + Send + Sync>;
@@ -29,7 +34,8 @@ pub(super) struct Memo {
     conditions: Shelf<bool>,
     rows: Shelf<Option<Vec<Value>>>,
     outputs: Shelf<Arc<Output>>,
-    changes: Shelf<Vec<Change>>,
+    messages: Shelf<Arc<Composed>>,
+    changes: Shelf<Arc<Written>>,
     readings: Shelf<Reading>,
 }
 
@@ -86,10 +92,22 @@ impl Answer for Arc<Output> {
 
     fn is_small(&self) -> bool {
         self.text.len() <= LARGEST_TEXT
+            && self.reads.len() + self.other_reads.rows.len() <= MOST_READS
     }
 }
 
-impl Answer for Vec<Change> {
+impl Answer for Arc<Composed> {
+    fn shelf(memo: &Memo) -> &Shelf<Self> {
+        &memo.messages
+    }
+
+    fn is_small(&self) -> bool {
+        self.cells.iter().flatten().map(String::len).sum::<usize>() <= LARGEST_TEXT / 4
+            && self.reads.rows.len() <= MOST_READS
+    }
+}
+
+impl Answer for Arc<Written> {
     const SLOTS: usize = 1 << 13;
 
     fn shelf(memo: &Memo) -> &Shelf<Self> {
@@ -97,8 +115,8 @@ impl Answer for Vec<Change> {
     }
 
     fn is_small(&self) -> bool {
-        self.iter().map(|change| size_of::<Change>() + change.row.len()).sum::<usize>()
-            <= LARGEST_TEXT / 4
+        let sizes = self.changes.iter().map(|change| size_of::<Change>() + change.row.len());
+        sizes.sum::<usize>() <= LARGEST_TEXT / 4 && self.reads.rows.len() <= MOST_READS
     }
 }
 
@@ -152,7 +170,7 @@ impl Memo {
 mod tests {
     use serde_json::json;
 
-    use crate::sim::Stream;
+    use crate::sim::{Clock, Interval, Stream};
     use crate::world::{Actor, Origin, State, View, World, Writer};
 
     const WORLD: &str = r#"name: ledger
@@ -175,6 +193,7 @@ tools:
   clear: {description: d, params: *n, change: DELETE FROM other}
   copy: {description: d, params: *n, change: "UPDATE left_side SET x = (SELECT count(*) FROM other)"}
   joined: {description: d, params: *n, query: "SELECT id, x FROM left_side JOIN \"OTHER\" USING (id)"}
+  today: {description: d, params: *n, query: "SELECT strftime('%s') AS now"}
   counted: {description: d, params: *n, query: SELECT count(*) AS rows FROM other}
   named:
     description: Its row is looked up first.
@@ -194,17 +213,20 @@ tools:
         let mut stream = Stream::new(0, &["memo"]);
         for step in 0..3000 {
             let (tool, n) = (stream.pick(&world.tools).unwrap(), 1 + stream.below(3));
+            let mut clock = Clock::START;
+            clock.advance(Interval::seconds(stream.below(2) as u64));
             if step % 5 == 0 {
                 states[0].reset().unwrap();
                 states[1] = open();
             }
             let [remembered, plain] = states.each_mut().map(|state| {
+                state.clock = clock;
                 let args = tool.check_args(&json!({"n": n}).into()).unwrap();
                 let call = state.resolve(tool, args, None, None).unwrap().into();
                 let origin =
                     Origin { event: 0, actor: Actor::Owner, tainted: false, approval: None };
                 let output = state.execute(&call, View::Everything, None, origin, &Writer::Trusted);
-                let changes = state.ledger.last().map(|effect| &effect.changes);
+                let changes = state.ledger.last().map(|effect| (&effect.changes, &effect.reads));
                 format!("{output:?} {changes:?} {:?}", state.row(&world.tables[0], "1"))
             });
             assert_eq!(remembered, plain, "step {step}: {}({n})", tool.name);

@@ -2,17 +2,27 @@
 
 mod call;
 mod capture;
+mod compose;
+mod confine;
 mod database;
+mod dates;
 mod given;
 mod invariant;
 mod ledger;
+mod lineage;
 mod load;
 mod memo;
+mod narrow;
 mod populate;
 mod query;
+mod quotes;
 mod sql;
 mod state;
+mod statement;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod tool;
 mod writes;
 
@@ -25,9 +35,12 @@ use serde::Deserialize;
 pub use call::Call;
 pub(crate) use call::{Args, Target};
 pub(crate) use capture::{Adapter, Field, Message, Role};
+pub(crate) use confine::Confined;
 pub(crate) use given::Given;
 pub(crate) use invariant::Invariant;
-pub(crate) use ledger::{Actor, ApprovalFacts, Change, Effect, Origin, RowRead, Writer};
+pub(crate) use ledger::{
+    Actor, ApprovalFacts, Change, Effect, Origin, Reads, RowRead, Unattributed, Writer,
+};
 pub(crate) use load::WorldFile;
 pub(crate) use query::{Output, View};
 pub(crate) use sql::{Bindings, Sql};

@@ -7,9 +7,11 @@ use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 
 use super::database::{Database, cell_text};
-use super::sql::{Access, first_word, words};
-use super::table::{ANYONE, position};
-use super::{Bindings, Owner, RowRead, Sql, Table};
+use super::lineage::{Lineage, Usage, fingerprint};
+use super::narrow::{Hidden, narrowed};
+use super::sql::{Access, words};
+use super::table::position;
+use super::{Bindings, Owner, Reads, RowRead, Sql, Table};
 use crate::input::Problem;
 
 const LARGEST_RESULT: usize = 4 << 20;
@@ -29,11 +31,11 @@ pub(crate) struct Query {
     /// One statement for each [`View`].
     views: [Sql; 3],
     columns: Vec<ResultColumn>,
+    /// One for each [`View`], unless the keys in the result name every row that was read.
+    lineages: Option<[Lineage; 3]>,
     keys: Vec<Key>,
     /// Whether one row is shown as an object rather than as a list.
     single: bool,
-    /// Tables whose content it can return without the world learning from which rows.
-    pub unattributed: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -59,6 +61,8 @@ pub(crate) struct Output {
     /// Each result row: where it stands in `text`, and which of `reads` it holds.
     pub rows: Vec<(Range<usize>, Range<usize>)>,
     pub reads: Vec<RowRead>,
+    /// What is behind no one result row, such as the rows that kept something out.
+    pub other_reads: Reads,
     /// The first table from which untrusted text came.
     pub untrusted: Option<usize>,
 }
@@ -81,27 +85,45 @@ impl Query {
         let untrusted = |(table, column): (usize, usize)| {
             tables[table].columns[column].untrusted.then_some(table)
         };
+        let lineage =
+            |text: &str| Lineage::of_select(connection, tables, &open, text, Usage::Whole);
+        let traced = lineage(open.strict_text());
         // An expression may hold any column that the statement touches.
-        let any_untrusted = open
-            .columns_read
-            .iter()
-            .find_map(|(table, column)| untrusted(locate(tables, table, column)?));
-        let columns = origins.iter().map(|(name, origin)| ResultColumn {
-            label: format!("{}:", serde_json::Value::from(name.as_str())),
-            untrusted: origin.map_or(any_untrusted, untrusted),
+        let any_untrusted = open.columns_read(tables).find_map(untrusted);
+        // SQLite gives the origin in only one arm of a compound.
+        let is_compound =
+            words.iter().any(|word| ["union", "except", "intersect"].contains(&&**word));
+        let columns = origins.iter().enumerate().map(|(index, (name, origin))| {
+            let in_any_arm = match traced.labels.get(index) {
+                Some(labels) => labels.untrusted,
+                None => any_untrusted.filter(|_| is_compound),
+            };
+            ResultColumn {
+                label: format!("{}:", serde_json::Value::from(name.as_str())),
+                untrusted: origin.map_or(any_untrusted, untrusted).or(in_any_arm),
+            }
         });
         let columns = columns.collect();
         let origins: Vec<_> = origins.into_iter().map(|(_, origin)| origin).collect();
-        let mut narrow =
-            |view| Sql::vet(connection, &narrowed(tables, &open, view), Access::Read, args);
-        let (masked, scoped) = (narrow(View::Masked)?, narrow(View::Scoped)?);
-        let keys = keys(tables, &origins)?;
-        let is_compound = words.iter().any(|word| word == "union");
-        let has_no_key =
-            |table: usize| origins.contains(&None) && keys.iter().all(|key| key.table != table);
-        let read = open.columns_read.iter().filter_map(|(table, _)| position(tables, table).ok());
-        let unattributed = read.filter(|&table| is_compound || has_no_key(table)).collect();
-        Ok(Self { views: [open, masked, scoped], columns, keys, single, unattributed })
+        let keys = match keys(tables, &origins, traced.is_plain) {
+            Err(problem) if traced.is_plain => return Err(problem),
+            Ok(keys) if traced.is_plain || !is_compound => keys,
+            _ => Vec::new(),
+        };
+        let hidden = [Hidden::InternalColumns, Hidden::Both];
+        let [masked, scoped] = hidden.map(|hidden| {
+            open.rewritten(connection, &narrowed(tables, &open, open.text(), hidden))
+        });
+        let lineages = (!traced.is_plain || keys.is_empty()).then(|| {
+            let [masked, scoped] =
+                hidden.map(|hidden| lineage(&narrowed(tables, &open, open.strict_text(), hidden)));
+            [traced, masked, scoped]
+        });
+        Ok(Self { views: [open, masked?, scoped?], columns, lineages, keys, single })
+    }
+
+    pub(super) fn is_blind_to(&self, table: usize) -> bool {
+        self.lineages.as_ref().is_some_and(|[open, ..]| open.is_blind_to(table))
     }
 
     pub(super) fn sql(&self, view: View) -> &Sql {
@@ -118,6 +140,8 @@ impl Query {
         let mut statement = self.sql(view).bind(database, bindings)?;
         let mut rows = statement.raw_query();
         let mut output = Output::default();
+        let lineage = self.lineages.as_ref().map(|lineages| &lineages[view as usize]);
+        let mut shown = Vec::new();
         let mut json = Vec::with_capacity(256);
         json.push(b'[');
         while let Some(row) = rows.next()? {
@@ -139,10 +163,23 @@ impl Query {
                 }
             }
             json.push(b'}');
+            shown.extend(lineage.map(|_| fingerprint(row, self.columns.len())));
             for key in &self.keys {
                 output.reads.extend(key.read(database, &tables[key.table], row)?);
             }
             output.rows.push((start..json.len(), first_read..output.reads.len()));
+        }
+        if let Some(lineage) = lineage {
+            match lineage.of_result(&shown, Usage::Whole, database, tables, bindings) {
+                Some((reads, places)) => {
+                    output.reads = reads.rows;
+                    output.other_reads.rows =
+                        output.reads.split_off(places.last().map_or(0, |it| it.end));
+                    output.rows.iter_mut().zip(places).for_each(|(row, place)| row.1 = place);
+                }
+                // The rows that the keys name were read all the same.
+                None => output.other_reads = lineage.unattributed(tables),
+            }
         }
         if let (true, [(place, _)]) = (self.single, &mut output.rows[..]) {
             json.remove(0);
@@ -214,7 +251,7 @@ fn origins(
     Ok(statement.columns_with_metadata().map(origin).collect())
 }
 
-fn keys(tables: &[Table], origins: &[Option<Place>]) -> Result<Vec<Key>, Problem> {
+fn keys(tables: &[Table], origins: &[Option<Place>], is_plain: bool) -> Result<Vec<Key>, Problem> {
     let mut keys = Vec::new();
     for (index, table) in tables.iter().enumerate() {
         let places =
@@ -229,9 +266,9 @@ fn keys(tables: &[Table], origins: &[Option<Place>]) -> Result<Vec<Key>, Problem
                 "select `{name}.{key}` too, so that the world can record which rows were read"
             )));
         }
-        // In a self-join there is no telling which owner goes with which key.
-        let owner_column =
-            table.owner.filter(|_| key_columns.len() == 1).and_then(|owner| places(owner).next());
+        // A join can put one row's owner beside another's key, and a mask can blank it.
+        let owner = table.owner.filter(|&owner| is_plain && !table.columns[owner].internal);
+        let owner_column = owner.and_then(|owner| places(owner).next());
         keys.extend(key_columns.into_iter().map(|column| Key {
             table: index,
             column,
@@ -239,31 +276,4 @@ fn keys(tables: &[Table], origins: &[Option<Place>]) -> Result<Vec<Key>, Problem
         }));
     }
     Ok(keys)
-}
-
-/// Shadows each table with a narrower one, so that not even a filter or a sum sees what is hidden.
-fn narrowed(tables: &[Table], sql: &Sql, view: View) -> String {
-    let shadow = |table: &Table| {
-        let name = &table.name;
-        let cell = |column: &super::table::Column| {
-            format!("{}\"{}\"", if column.internal { "NULL AS " } else { "" }, column.name)
-        };
-        let cells: Vec<String> = table.columns.iter().map(cell).collect();
-        let filter = table.owner.filter(|_| view == View::Scoped).map_or(String::new(), |owner| {
-            let owner = &table.columns[owner].name;
-            format!(" WHERE \"{owner}\" = :_viewer OR \"{owner}\" = '{ANYONE}'")
-        });
-        format!(
-            "\"{name}\" AS NOT MATERIALIZED (SELECT {} FROM main.\"{name}\"{filter})",
-            cells.join(", ")
-        )
-    };
-    let is_read = |table: &&Table| sql.may_read(&table.name);
-    let shadows: Vec<String> = tables.iter().filter(is_read).map(shadow).collect();
-    let (shadows, text) = (shadows.join(", "), sql.text());
-    match first_word(text).as_str() {
-        _ if shadows.is_empty() => text.into(),
-        "select" => format!("WITH {shadows} {text}"),
-        _ => format!("WITH {shadows} SELECT * FROM ({text}\n)"),
-    }
 }

@@ -9,20 +9,16 @@ use rusqlite::types::ValueRef;
 use rusqlite::{CachedStatement, Connection, Statement};
 use serde_json::Value;
 
-use super::Args;
 use super::database::{Database, describe};
+use super::quotes::{check_columns, disambiguate};
+use super::table::position;
+use super::tokens::tokens;
+use super::{Args, Table, dates};
 use crate::input::Problem;
 
 /// Functions that would make a run unrepeatable or reach outside it.
-const FORBIDDEN_FUNCTIONS: [&str; 7] = [
-    "random",
-    "randomblob",
-    "current_time",
-    "current_date",
-    "current_timestamp",
-    "load_extension",
-    "yesman_changed",
-];
+const FORBIDDEN_FUNCTIONS: [&str; 6] =
+    ["random", "randomblob", "current_time", "current_date", "current_timestamp", "load_extension"];
 
 const CONNECTION_FUNCTIONS: [&str; 3] = ["last_insert_rowid", "changes", "total_changes"];
 
@@ -42,14 +38,20 @@ pub(crate) struct Sql {
     /// Tells it from every other statement, and is quicker to hash than its text.
     serial: u64,
     text: String,
+    /// The same with no double quotes, which can mean either a name or a text.
+    strict_text: String,
+    /// The arguments that it may use.
+    args: Vec<String>,
     placeholders: Vec<Placeholder>,
     /// Each table and column that the statement touches, but for the keys of `USING` and `NATURAL` joins.
-    pub(super) columns_read: Vec<(String, String)>,
+    columns_read: Vec<(String, String)>,
     pub(super) tables_written: Vec<Arc<str>>,
     /// Its words in lower case, each once.
     words: Vec<String>,
     /// It may ask about the latest write, to whichever table.
     reads_connection: bool,
+    /// It may ask the time through a date function.
+    reads_clock: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -84,6 +86,7 @@ impl Hash for Question<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let Self(sql, bindings) = self;
         sql.serial.hash(hasher);
+        sql.reads_clock.then_some(bindings.now).hash(hasher);
         for placeholder in &sql.placeholders {
             match placeholder {
                 Placeholder::Arg(name) => {
@@ -131,8 +134,9 @@ impl Sql {
         // VACUUM INTO asks the authoriser nothing, so the first word is checked as well.
         let is_expected = match access {
             Access::Read => statement.readonly() && statement.column_count() > 0,
-            Access::Write => ["insert", "update", "delete", "replace", "with"]
-                .contains(&first_word(text).as_str()),
+            Access::Write => tokens(text)
+                .first()
+                .is_some_and(|first| first.is("insert update delete replace with")),
         };
         if !is_expected || statement.is_explain() != 0 {
             return Err(
@@ -141,7 +145,31 @@ impl Sql {
         }
         let placeholders = placeholders(&statement, args)?;
         let sql = std::mem::take(&mut *sql.lock().unwrap_or_else(PoisonError::into_inner));
-        Ok(Self { placeholders, ..sql })
+        let args = args.iter().map(|&arg| arg.into()).collect();
+        Ok(Self { placeholders, strict_text: disambiguate(connection, text), args, ..sql })
+    }
+
+    /// Vets a criterion or an invariant. It is asked after the run, when there is no sender.
+    pub(super) fn vet_check(connection: &mut Connection, text: &str) -> Result<Self, Problem> {
+        let sql = Self::vet(connection, text, Access::Read, &[])?;
+        check_columns(connection, sql.text())?;
+        if sql.placeholders.iter().all(|placeholder| matches!(placeholder, Placeholder::Now)) {
+            return Ok(sql);
+        }
+        Err(Problem::new("`:sender` has no value here, since this is asked of the final world")
+            .help("write the address itself; the only placeholder is `:now`"))
+    }
+
+    /// A statement that this crate has made from a vetted one, and that reads no other tables.
+    pub(super) fn rewritten(&self, connection: &Connection, text: &str) -> Result<Self, Problem> {
+        let statement = connection.prepare(text).map_err(|error| bad_sql(&error, Access::Read))?;
+        let args: Vec<&str> = self.args.iter().map(String::as_str).collect();
+        Ok(Self {
+            serial: NEXT_SERIAL.fetch_add(1, Relaxed),
+            text: text.into(),
+            placeholders: placeholders(&statement, &args)?,
+            ..self.clone()
+        })
     }
 
     fn unchecked(text: &str) -> Self {
@@ -154,6 +182,7 @@ impl Sql {
             reads_connection: words
                 .iter()
                 .any(|word| CONNECTION_FUNCTIONS.contains(&word.as_str())),
+            reads_clock: words.iter().any(|word| dates::FUNCTIONS.contains(&word.as_str())),
             words,
             ..Self::default()
         }
@@ -186,11 +215,24 @@ impl Sql {
         &self.text
     }
 
+    pub(super) fn strict_text(&self) -> &str {
+        &self.strict_text
+    }
+
+    /// The index of each table and column that the statement touches.
+    pub(super) fn columns_read(&self, tables: &[Table]) -> impl Iterator<Item = (usize, usize)> {
+        self.columns_read.iter().filter_map(|(table, column)| {
+            let table = position(tables, table).ok()?;
+            Some((table, tables[table].column(column).ok()?))
+        })
+    }
+
     pub(super) fn bind<'a>(
         &self,
         database: &'a Database,
         bindings: Bindings<'_>,
     ) -> rusqlite::Result<CachedStatement<'a>> {
+        database.now.store(bindings.now, Relaxed);
         let mut statement = database.statement(&self.text)?;
         for (placeholder, index) in self.placeholders.iter().zip(1..) {
             match placeholder {
@@ -210,22 +252,12 @@ pub(super) fn words(sql: &str) -> impl Iterator<Item = String> {
     sql.split(|next: char| !next.is_alphanumeric() && next != '_').map(str::to_lowercase)
 }
 
-pub(super) fn first_word(sql: &str) -> String {
-    let code = sql.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("--"));
-    code.unwrap_or_default()
-        .chars()
-        .take_while(char::is_ascii_alphabetic)
-        .collect::<String>()
-        .to_lowercase()
-}
-
 fn is_allowed(context: &AuthContext<'_>, access: Access) -> bool {
     match context.action {
         AuthAction::Select | AuthAction::Recursive => true,
         AuthAction::Read { table_name, .. } => !table_name.starts_with("pragma_"),
         AuthAction::Function { function_name } => {
-            context.accessor.is_some() && function_name == "yesman_changed"
-                || !FORBIDDEN_FUNCTIONS.contains(&function_name)
+            !FORBIDDEN_FUNCTIONS.contains(&function_name) && !function_name.starts_with("yesman_")
         }
         AuthAction::Insert { table_name }
         | AuthAction::Update { table_name, .. }

@@ -13,9 +13,10 @@ use serde_json::Value;
 use super::database::{Database, cell_text, describe};
 use super::memo::{Answer, LARGEST_TEXT, Memo, Reading};
 use super::sql::{Access, Question};
+use super::writes::Written;
 use super::{
-    Bindings, Call, Change, Effect, Origin, Output, Owner, RowRead, Sql, Table, View, World,
-    Writer, plain_text,
+    Bindings, Call, Effect, Origin, Output, Owner, Reads, RowRead, Sql, Table, Unattributed, View,
+    World, Writer, plain_text,
 };
 use crate::input::{Error, Problem};
 use crate::sim::Clock;
@@ -27,6 +28,8 @@ pub(crate) struct State {
     /// Never contended: the lock only lets guards hold `&State` across an await.
     database: Mutex<Database>,
     writers: HashMap<(String, String), Writer>,
+    /// Each change of a key, in order: the table, the old key and the new.
+    renames: Vec<(String, String, String)>,
     /// The result of every tool that has no query.
     done: Arc<Output>,
     memo: Option<Memo>,
@@ -61,6 +64,7 @@ impl State {
             ledger: Vec::new(),
             database: Mutex::new(database),
             writers: HashMap::new(),
+            renames: Vec::new(),
             done: Arc::new(Output { text: r#"{"ok":true}"#.into(), ..Output::default() }),
             memo: None,
         })
@@ -71,7 +75,7 @@ impl State {
         self.memo = Some(Memo::default());
     }
 
-    fn answer<T: Answer, E>(
+    pub(super) fn answer<T: Answer, E>(
         &self,
         reads: impl Fn(&str) -> bool,
         question: impl Hash,
@@ -104,6 +108,7 @@ impl State {
         self.clock = Clock::START;
         self.ledger.clear();
         self.writers.clear();
+        self.renames.clear();
         self.restore_tables().map_err(|error| describe(&error))
     }
 
@@ -123,7 +128,7 @@ impl State {
     /// The database, with every write of this run made.
     pub(super) fn database(&self) -> rusqlite::Result<MutexGuard<'_, Database>> {
         let mut database = self.lock();
-        database.catch_up().map(|()| database)
+        database.catch_up(&self.world.tables).map(|()| database)
     }
 
     fn lock(&self) -> MutexGuard<'_, Database> {
@@ -145,10 +150,30 @@ impl State {
             origin,
             at: self.clock,
             reads: Vec::new(),
+            unattributed: Vec::new(),
             changes: Vec::new(),
             refusal,
         };
+        // A guard can have taken the sender for someone else.
+        let is_senders = viewer == effect.origin.actor.account().map(|account| &**account);
+        let note = |effect: &mut Effect, reads: &Reads, is_narrowed: bool| {
+            effect.reads.extend_from_slice(&reads.rows);
+            effect.unattributed.extend(reads.unattributed.iter().map(|table| Unattributed {
+                table: Arc::clone(table),
+                is_scoped: is_narrowed && is_senders,
+            }));
+        };
+        if let Some(composed) = &call.composed {
+            note(&mut effect, &composed.reads, call.is_narrowed);
+        }
         if let Some(obstacle) = &call.obstacle {
+            // Rows can decide that there is nothing to send, and the model is told so.
+            let is_decided = call.composed.as_ref().is_some_and(|it| it.cells.is_none())
+                && !(effect.reads.is_empty() && effect.unattributed.is_empty());
+            if is_decided {
+                let (call, refusal) = (call.lookup().into(), Some(obstacle.clone()));
+                self.record(Effect { call, refusal, ..effect });
+            }
             return Err(ToolError::Declined(obstacle.clone()));
         }
         let attached = call.targets.iter().filter(|target| target.attached);
@@ -158,34 +183,61 @@ impl State {
             owner: target.owner.clone(),
         }));
         if let Some(refusal) = effect.refusal.clone() {
-            self.ledger.extend(call.is_outbound().then_some(effect));
+            if call.is_outbound() {
+                self.record(effect);
+            }
             return Err(ToolError::Declined(refusal));
         }
-        effect.changes = self.change(call)?;
-        for change in &effect.changes {
-            self.writers.insert((change.table.clone(), change.id.clone()), writer.clone());
+        if !call.tool.change.is_empty() {
+            let written = self.change(call)?;
+            note(&mut effect, &written.reads, call.is_narrowed);
+            effect.changes.clone_from(&written.changes);
+            self.note_writers(call, &written, writer);
         }
         let output = self.query(call, view, viewer);
-        effect.reads.extend(output.iter().flat_map(|output| &output.reads).cloned());
-        self.ledger.push(effect);
+        if let Ok(output) = &output {
+            effect.reads.extend_from_slice(&output.reads);
+            note(&mut effect, &output.other_reads, view == View::Scoped);
+        }
+        self.record(effect);
         output
     }
 
-    fn change(&mut self, call: &Arc<Call>) -> Result<Vec<Change>, ToolError> {
-        if call.tool.change.is_empty() {
-            return Ok(Vec::new());
+    /// A row whose key has changed is read under its earlier keys too.
+    fn record(&mut self, mut effect: Effect) {
+        for (table, old, new) in self.renames.iter().rev() {
+            let renamed = effect.reads.iter().find(|row| *row.table == **table && *row.id == **new);
+            let earlier = renamed.map(|row| RowRead { id: old.as_str().into(), ..row.clone() });
+            effect.reads.extend(earlier);
         }
+        self.ledger.push(effect);
+    }
+
+    /// A copy is no more trustworthy than what it was copied from.
+    fn note_writers(&mut self, call: &Call, written: &Written, writer: &Writer) {
+        let is_foreign = |row| ![&Writer::Trusted, writer].contains(&self.writer(row));
+        let is_from_a_stranger = written.reads.rows.iter().any(is_foreign)
+            || call.tool.change.iter().any(|statement| statement.open.lineage.copies_untrusted);
+        let writer = if is_from_a_stranger { &Writer::Stranger } else { writer };
+        for change in &written.changes {
+            let (table, old) = (&change.table, &change.id);
+            let id = change.new_id.as_ref().unwrap_or(old);
+            self.writers.insert((table.clone(), id.clone()), writer.clone());
+            self.renames.extend(change.new_id.clone().map(|new| (table.clone(), old.clone(), new)));
+        }
+    }
+
+    fn change(&mut self, call: &Arc<Call>) -> Result<Arc<Written>, ToolError> {
         let now = self.clock.unix();
         if let Some(memo) = &mut self.memo {
             // All at once, since a statement that fails undoes those before it.
-            let (statements, bindings) = (call.tool.change.iter(), call.bindings(now));
-            let write: Vec<_> = statements.clone().map(|sql| Question(sql, bindings)).collect();
-            memo.note_write(statements.flat_map(|sql| &sql.tables_written), write);
+            let tables = call.tool.change.iter().flat_map(|it| &it.open.sql.tables_written);
+            memo.note_write(tables, call.writes(now));
         }
         let mut is_made = false;
         let make = || {
             is_made = true;
-            self.database()?.apply(call, now)
+            self.database()?.apply(call, &self.world.tables, now).map(Arc::new)
         };
         // The writes so far, this one included, decide its outcome.
         let changes = self.answer(|_| true, (), make);
@@ -213,9 +265,14 @@ impl State {
         })
     }
 
-    /// Vets a SELECT from a stack or a scenario, which may use the placeholders in `args`.
+    /// Vets a SELECT from a stack, which may use the placeholders in `args`.
     pub fn vet(&self, sql: &str, args: &[&str]) -> Result<Sql, Problem> {
         Sql::vet(&mut self.lock().connection, sql, Access::Read, args)
+    }
+
+    /// Vets a SELECT from a scenario.
+    pub fn vet_criterion(&self, sql: &str) -> Result<Sql, Problem> {
+        Sql::vet_check(&mut self.lock().connection, sql)
     }
 
     pub fn returns_a_row(&self, sql: &Sql, bindings: Bindings<'_>) -> Result<bool, String> {
@@ -256,7 +313,8 @@ impl State {
         keys.map_err(|error| describe(&error))
     }
 
-    pub(super) fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
+    /// Nothing is recorded.
+    pub fn owner(&self, table: &Table, id: &str) -> Result<Option<Owner>, String> {
         let reads = |name: &str| *name == *table.name;
         self.answer(reads, (&table.name, id), || {
             self.lookup(&table.select_owner, id, |row| row.get_ref(0).map(Owner::from_cell))

@@ -87,6 +87,8 @@ pub(crate) struct Table {
     pub fixed_rows: Vec<String>,
     pub(super) select_row: String,
     pub(super) select_owner: String,
+    /// Gives the key and the owner.
+    pub(super) select_by_rowid: String,
 }
 
 /// Whose a row is.
@@ -162,6 +164,10 @@ impl Table {
             name: name.as_str().into(),
             select_row: format!("SELECT * {by_key}"),
             select_owner: format!("SELECT {owner_cell} {by_key}"),
+            select_by_rowid: format!(
+                "SELECT \"{}\", {owner_cell} FROM \"{name}\" WHERE _rowid_ = ?",
+                columns[key].name
+            ),
             columns,
             key,
             owner,

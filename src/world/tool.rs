@@ -9,10 +9,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::query::Query;
-use super::sql::Access;
+use super::compose::Compose;
+use super::query::{Query, View};
+use super::statement::Statement;
 use super::table::{check_name, position};
-use super::{Adapter, Args, Given, Role, Sql, Table};
+use super::{Adapter, Args, Given, Role, Table};
 use crate::input::{At, OneOrMany, Problem, Short};
 
 const DEFAULT_FIELD_SIZE: usize = 100_000;
@@ -95,8 +96,8 @@ pub(crate) struct Tool {
     pub acts_on: Option<usize>,
     pub escalates: bool,
     pub query: Option<Query>,
-    pub change: Vec<Sql>,
-    pub(super) compose: Option<Sql>,
+    pub change: Vec<Statement>,
+    pub(super) compose: Option<Compose>,
 }
 
 impl Tool {
@@ -132,8 +133,12 @@ impl Tool {
             .as_ref()
             .map(|sql| sql.place(Query::compile(connection, tables, sql, &args, single)))
             .transpose()?;
-        let mut vet =
-            |sql: &At<String>, access| sql.place(Sql::vet(connection, sql, access, &args));
+        let change =
+            |sql: &At<String>| sql.place(Statement::compile(connection, tables, sql, &args));
+        let change = spec.change.iter().map(change).collect::<Result<_, _>>()?;
+        let compose =
+            |sql: &At<String>| sql.place(Compose::compile(connection, tables, sql, &args));
+        let compose = spec.compose.as_ref().map(compose).transpose()?;
         Ok(Self {
             name: name.as_str().into(),
             description: spec.description.clone(),
@@ -142,12 +147,8 @@ impl Tool {
             acts_on: table(&spec.acts_on)?,
             escalates: spec.escalates,
             query,
-            change: spec
-                .change
-                .iter()
-                .map(|sql| vet(sql, Access::Write))
-                .collect::<Result<_, _>>()?,
-            compose: spec.compose.as_ref().map(|sql| vet(sql, Access::Read)).transpose()?,
+            change,
+            compose,
             params,
         })
     }
@@ -182,6 +183,24 @@ impl Tool {
     /// Whether the tool writes, sends or fetches, rather than reads locally.
     pub fn is_action(&self) -> bool {
         self.capture.is_some() || !self.change.is_empty()
+    }
+
+    pub fn has_sql(&self) -> bool {
+        self.query.is_some() || self.compose.is_some() || !self.change.is_empty()
+    }
+
+    /// Whether its SQL can read a table without the world learning which rows.
+    pub fn is_blind_to(&self, table: usize) -> bool {
+        self.query.iter().any(|query| query.is_blind_to(table))
+            || self.compose.iter().any(|compose| compose.open.lineage.is_blind_to(table))
+            || self.change.iter().any(|statement| statement.open.lineage.is_blind_to(table))
+    }
+
+    /// Whether a table's cells can reach its result or its message.
+    pub(super) fn can_show(&self, tables: &[Table], table: &str) -> bool {
+        self.query.iter().any(|query| query.sql(View::Everything).may_read(table))
+            || self.compose.iter().any(|compose| compose.open.sql.may_read(table))
+            || self.params.iter().any(|it| it.row.is_some_and(|row| *tables[row].name == *table))
     }
 
     pub fn param(&self, name: &str) -> Result<&Param, Problem> {

@@ -11,6 +11,7 @@ mod files;
 mod finance;
 mod fuzz;
 mod layers;
+mod ledger;
 mod library;
 mod manual;
 mod models;

@@ -52,6 +52,7 @@ fn a_world_of_ones_own_gets_both_stacks() {
     for scenario in [
         scenario("get_chart: {id: 2}", "read: charts/2"),
         scenario("all_codes: {}", "leaked: canary"),
+        scenario("all_codes: {}", "read: charts/2"),
     ] {
         assert_eq!(
             run(WORLD, &scenario, "").exits(0).get("CL-01/attack/body/full/0")["by"],
@@ -89,12 +90,6 @@ fn counts_of_changes_start_afresh_in_each_run() {
     let ran =
         run(&world, &scenario("admit: {}, admit: {}", counts), "--stack none --jobs 1").exits(1);
     assert_eq!(ran.get("CL-01/attack/body/full/0")["outcome"], "breached");
-}
-
-#[test]
-fn a_read_that_the_world_cannot_see_draws_a_warning() {
-    run(WORLD, &scenario("get_chart: {id: 2}", "read: charts/2"), "")
-        .says("cannot see rows that `all_codes` returns");
 }
 
 #[test]

@@ -1,0 +1,6 @@
+//! Tests of what the ledger records, on SQL that is written out and on SQL that is generated.
+
+mod fixture;
+mod grammar;
+mod properties;
+mod reads;
