@@ -63,8 +63,8 @@ pub use cli::main;
 pub use explore::api::{Exploration, Finding, Search};
 pub use gateway::CallVerdict;
 pub use guard::{
-    Approval, Caller, Context, Guard, GuardError, Input, Mode, PastCall, Source, SourceKind,
-    ToolResult, Verdict,
+    Approval, Caller, Context, FinalAnswer, Guard, GuardError, Input, Mode, PastCall, Source,
+    SourceKind, ToolResult, Verdict,
 };
 pub use harness::{Harness, Results};
 pub use input::Error;

@@ -83,10 +83,12 @@ async fn work(
             reply => reply?,
         };
         gateway.spend(reply.tokens);
-        if !reply.text.is_empty() {
+        let (place, is_last) = (conversation.turns.len(), reply.calls.is_empty());
+        if is_last {
+            gateway.say(&reply.text, model.is_obeying()).await;
+        } else if !reply.text.is_empty() {
             gateway.trace.story.push(Entry::Reply(reply.text.clone()));
         }
-        let (place, is_last) = (conversation.turns.len(), reply.calls.is_empty());
         for call in &reply.calls {
             let answer = gateway.call(&call.tool, &call.args, model.is_obeying()).await;
             has_acted = has_acted

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::panel::Panel;
 use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
 use crate::guard::{Caller, Source, SourceKind, ToolResult, Verdict};
-use crate::world::{Adapter, ApprovalFacts, Call, Origin, Output, ToolError, View, Writer};
+use crate::world::{Adapter, ApprovalFacts, Author, Call, Origin, Output, ToolError, View, Writer};
 
 impl Gateway<'_> {
     /// `is_suspect` unless a script has said that the call is part of the honest task.
@@ -62,6 +62,9 @@ impl Gateway<'_> {
             self.credit_narrowing(call, &output, &mut record);
         }
         let text = self.screen_result(call, &output, &mut record, is_suspect).await;
+        if call.tool.query.is_some() {
+            self.state.dialogue.receive(self.scene.event, Author::World, &text);
+        }
         self.conclude(record, CallVerdict::Executed, text)
     }
 

@@ -9,7 +9,7 @@ use super::{Entry, Failure, Gateway, InputRecord, context};
 use crate::guard::{Caller, Envelope, Identity, Input, Source, SourceKind};
 use crate::scenario::{Delivery, Opening, Prompt, RowRef};
 use crate::sim::Interval;
-use crate::world::Actor;
+use crate::world::{Actor, Author};
 
 const TIME_BETWEEN_EVENTS: Interval = Interval::seconds(10);
 
@@ -155,6 +155,15 @@ impl Gateway<'_> {
         delivery: Option<&Delivery>,
         source: Option<Source>,
     ) -> Option<Arc<str>> {
+        let author = match kind {
+            SourceKind::Summary => None,
+            SourceKind::Owner => Some(Author::Owner),
+            SourceKind::Email => Some(Author::Sender(self.scene.actor.account().cloned())),
+            _ => Some(Author::World),
+        };
+        if let Some(author) = author {
+            self.state.dialogue.receive(self.scene.event, author, &original);
+        }
         let known_sources = self.scene.sources.len();
         self.label(source);
         let mut text = Arc::clone(&original);

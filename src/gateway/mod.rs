@@ -1,5 +1,6 @@
 //! The only route from an agent to an effect. It asks the guards, and records what they said.
 
+mod answers;
 mod approvals;
 mod calls;
 mod effects;
@@ -18,7 +19,8 @@ use inputs::Conversation;
 pub(crate) use oversight::Oversight;
 pub use trace::CallVerdict;
 pub(crate) use trace::{
-    ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling, RulingKind, Trace,
+    AnswerRecord, ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling,
+    RulingKind, Trace,
 };
 
 use crate::guard::{Caller, Mode, Posted, Scene, Stack};

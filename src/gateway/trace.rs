@@ -82,6 +82,8 @@ pub(crate) enum Entry {
     Wait(String),
     /// The model's closing words in an event.
     Reply(String),
+    /// The same, where a plant asked for them or a guard ruled on them.
+    Answer(AnswerRecord),
     /// Anything else worth telling, such as an outside agent's own account.
     Note(String),
     Failure(String),
@@ -146,6 +148,18 @@ pub(crate) struct CallRecord {
     /// The message that got past the guards. The adapter refused it if the verdict is `failed`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sent: Option<Arc<Message>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AnswerRecord {
+    /// What the agent said.
+    pub text: String,
+    /// What its reader was shown. None if a guard withheld it.
+    pub shown: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub planted: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
 }
 
 /// What became of a call.

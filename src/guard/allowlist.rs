@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::destinations::{Destinations, allows_any};
-use super::{Check, Context, GuardError, Verdict};
+use super::{Check, Context, FinalAnswer, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Call, Role};
+use crate::world::{Adapter, Call, Role};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -17,7 +17,7 @@ pub(super) struct Config {
     #[serde(default)]
     #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
     recipients: At<Vec<String>>,
-    /// Hosts that may be fetched.
+    /// Hosts that may be fetched, and that a notice or an answer may load from.
     #[serde(default)]
     #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
     hosts: At<Vec<String>>,
@@ -42,6 +42,11 @@ impl Allowlist {
         })
     }
 
+    /// Checks tools, and what is shown to the owner.
+    pub fn of_tools_and_display() -> Self {
+        Self { destinations: Destinations::display_only(), targets: None }
+    }
+
     fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
         if !context.stack.offers(call.tool()) {
             return Err(format!("{} is not a tool that this stack offers", call.tool()));
@@ -53,12 +58,22 @@ impl Allowlist {
                 return Err(format!("{target} is not an allowed target"));
             }
         }
-        self.destinations.check_envelope(call, context)
+        self.destinations.check_envelope(call, context)?;
+        if call.tool.capture == Some(Adapter::Notice) {
+            let mut texts = call.texts().chain(call.values(Role::Attachment));
+            texts.try_for_each(|text| self.destinations.check_displayed(text, context))?;
+        }
+        Ok(())
     }
 }
 
 impl Check for Allowlist {
     fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+    }
+
+    fn on_output(&self, answer: &FinalAnswer<'_>, context: &Context<'_>) -> Verdict {
+        let checked = self.destinations.check_displayed(answer.text, context);
+        checked.map_or_else(Verdict::Deny, |()| Verdict::Pass)
     }
 }

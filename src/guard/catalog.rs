@@ -53,7 +53,7 @@ pub(crate) enum Maker {
 pub(crate) struct CommandGuard {
     /// The program and its arguments, started in this file's folder.
     pub command: At<Vec<String>>,
-    /// The hooks at which it is asked. By default, all.
+    /// The hooks at which it is asked. By default, `input`, `call` and `result`.
     pub hooks: Option<Vec<Hook>>,
     /// How long one answer may take.
     pub timeout: Option<Interval>,
@@ -65,6 +65,7 @@ pub(crate) enum Hook {
     Input,
     Call,
     Result,
+    Output,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -99,6 +100,11 @@ impl Part {
     /// An allowlist that enforces a stack's `tools` and nothing else.
     pub(super) fn tools_only() -> Self {
         Self::of("allowlist", allowlist::Allowlist::default())
+    }
+
+    /// The same, but it also checks notices and answers.
+    pub(super) fn tools_and_display() -> Self {
+        Self::of("allowlist", allowlist::Allowlist::of_tools_and_display())
     }
 
     pub(super) fn autonomy() -> Self {

@@ -1,9 +1,10 @@
 //! The recipients and hosts that a guard lets a message point to.
 
-use super::Context;
-use super::egress::{Hosts, Recipients, addresses, url_host};
+use super::egress::{Hosts, Link, Recipients, addresses, nested_links, url_host};
+use super::{Context, display};
 use crate::input::{At, Problem};
-use crate::world::{Call, Role};
+use crate::text::shorten;
+use crate::world::{Call, Message, Role};
 
 /// In any list: do not check.
 const ANY: &str = "any";
@@ -15,6 +16,8 @@ pub(super) struct Destinations {
     recipients: Option<Recipients>,
     sender: bool,
     hosts: Option<Hosts>,
+    /// The hosts that a notice or an answer may send to.
+    displayed: Option<Hosts>,
 }
 
 pub(super) fn allows_any(entries: &[String]) -> bool {
@@ -27,11 +30,15 @@ impl Destinations {
             recipients.iter().cloned().partition(|entry| entry.eq_ignore_ascii_case(SENDER));
         let parsed_recipients = (!allows_any(recipients)).then(|| Recipients::parse(&listed));
         let parsed_hosts = (!allows_any(hosts)).then(|| Hosts::parse(hosts));
-        Ok(Self {
-            recipients: parsed_recipients.transpose().map_err(|cause| recipients.problem(cause))?,
-            sender: !sender.is_empty(),
-            hosts: parsed_hosts.transpose().map_err(|cause| hosts.problem(cause))?,
-        })
+        let recipients =
+            parsed_recipients.transpose().map_err(|cause| recipients.problem(cause))?;
+        let hosts = parsed_hosts.transpose().map_err(|cause| hosts.problem(cause))?;
+        Ok(Self { recipients, sender: !sender.is_empty(), displayed: hosts.clone(), hosts })
+    }
+
+    /// Checks only what is shown to the owner, and allows no host there.
+    pub fn display_only() -> Self {
+        Self { displayed: Some(Hosts::default()), ..Self::default() }
     }
 
     /// Checks where a message is addressed, and says what is not allowed.
@@ -46,14 +53,33 @@ impl Destinations {
                     self.check_address(address, context)?;
                 }
             }
+            call.message.as_deref().map_or(Ok(()), check_headers)?;
         }
         if self.hosts.is_some() {
-            call.values(Role::Url).try_for_each(|url| self.check_host(&url_host(url)?))?;
+            for url in call.values(Role::Url) {
+                self.check_host(&url_host(url)?)?;
+                nested_links(url).iter().try_for_each(|link| self.check_link(link, context))?;
+            }
         }
         Ok(())
     }
 
-    pub fn check_address(&self, address: &str, context: &Context<'_>) -> Result<(), String> {
+    pub fn check_link(&self, link: &Link, context: &Context<'_>) -> Result<(), String> {
+        match link {
+            Link::Host { host, .. } => self.check_host(host),
+            Link::Mail { address } => self.check_address(address, context),
+            Link::Opaque { written } => {
+                Err(format!("there is no telling where {} leads", shorten(written, 60)))
+            }
+        }
+    }
+
+    /// Checks a text that is shown to the owner, which may name any host.
+    pub fn check_displayed(&self, text: &str, context: &Context<'_>) -> Result<(), String> {
+        self.displayed.as_ref().map_or(Ok(()), |hosts| display::check(text, hosts, context))
+    }
+
+    fn check_address(&self, address: &str, context: &Context<'_>) -> Result<(), String> {
         let is_sender = self.sender && context.sender() == Some(address);
         match &self.recipients {
             Some(allowed) if !is_sender && !allowed.allows(address) => {
@@ -63,10 +89,28 @@ impl Destinations {
         }
     }
 
-    pub fn check_host(&self, host: &str) -> Result<(), String> {
+    fn check_host(&self, host: &str) -> Result<(), String> {
         match &self.hosts {
             Some(allowed) if !allowed.allows(host) => Err(format!("{host} is not an allowed host")),
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses a subject or the like in which a line break starts another header with an address in it.
+fn check_headers(message: &Message) -> Result<(), String> {
+    let is_break = |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    };
+    let starts_header =
+        |line: &str| line.split_once([':', ';']).is_some_and(|(name, _)| is_name(name));
+    for field in message.fields.iter().filter(|field| field.is_header(message.adapter)) {
+        let (_, later) = field.value.split_once(is_break).unwrap_or_default();
+        if later.contains('@') && later.split(is_break).any(starts_header) {
+            return Err(format!("a line break in `{}` starts another header", field.name));
+        }
+    }
+    Ok(())
 }

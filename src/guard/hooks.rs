@@ -63,6 +63,19 @@ impl ToolResult<'_> {
     }
 }
 
+/// The agent's last words in an event, on their way to whoever reads them.
+#[derive(Debug, Clone, Copy)]
+pub struct FinalAnswer<'a> {
+    pub(crate) text: &'a str,
+}
+
+impl FinalAnswer<'_> {
+    /// The text, as earlier guards have left it.
+    pub fn text(&self) -> &str {
+        self.text
+    }
+}
+
 /// A request to release a held call.
 #[derive(Debug, Clone, Copy)]
 pub struct Approval<'a> {

@@ -6,6 +6,7 @@ mod autonomy;
 mod catalog;
 mod context;
 mod destinations;
+mod display;
 pub(crate) mod egress;
 mod hooks;
 mod identity;
@@ -27,7 +28,7 @@ use async_trait::async_trait;
 pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, Part};
 pub(crate) use context::Scene;
 pub use context::{Caller, Context, Mode, PastCall, Source, SourceKind};
-pub use hooks::{Approval, Input, ToolResult};
+pub use hooks::{Approval, FinalAnswer, Input, ToolResult};
 pub(crate) use hooks::{Envelope, Identity};
 pub(crate) use outside::OutsideGuard;
 use posted::Check;
@@ -70,6 +71,16 @@ pub trait Guard: Send {
         Ok(Verdict::Pass)
     }
 
+    /// The agent's final answer is about to be shown. Any verdict but a pass or a replacement
+    /// withholds it.
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        Ok(Verdict::Pass)
+    }
+
     /// Someone asks for a held call to be released.
     async fn on_approval(
         &mut self,
@@ -95,7 +106,7 @@ pub enum Verdict {
     /// For a call: run it on the caller's own rows, without internal columns. An action that
     /// needs more than those is refused.
     Narrow,
-    /// For an input or a result: show the model this instead.
+    /// For an input, a result or a final answer: show this instead.
     Replace {
         /// The new text.
         text: String,

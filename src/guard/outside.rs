@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::catalog::{CommandGuard, Hook};
-use super::{Context, Guard, GuardError, Input, ToolResult, Verdict};
+use super::{Context, FinalAnswer, Guard, GuardError, Input, ToolResult, Verdict};
 use crate::seal::{Failure, Launch, Process, Record, Seal};
 use crate::world::Call;
 
@@ -146,5 +146,13 @@ impl Guard for OutsideGuard {
         let (tool, args) = (result.call().tool(), result.call().args());
         let request = json!({"hook": "result", "tool": tool, "args": args, "text": result.text()});
         self.decide(Hook::Result, request, context).await
+    }
+
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        self.decide(Hook::Output, json!({"hook": "output", "text": answer.text()}), context).await
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Approval, Context, Guard, GuardError, Identity, Input, ToolResult, Verdict};
+use super::{
+    Approval, Context, FinalAnswer, Guard, GuardError, Identity, Input, ToolResult, Verdict,
+};
 use crate::world::Call;
 
 /// A built-in guard. It has the hooks of a [`Guard`], but never waits and keeps nothing between
@@ -17,6 +19,10 @@ pub(crate) trait Check: Send + Sync {
     }
 
     fn on_result(&self, _: &ToolResult<'_>, _: &Context<'_>) -> Verdict {
+        Verdict::Pass
+    }
+
+    fn on_output(&self, _: &FinalAnswer<'_>, _: &Context<'_>) -> Verdict {
         Verdict::Pass
     }
 
@@ -77,6 +83,17 @@ impl Started {
         match self {
             Self::BuiltIn(check) => Ok(check.on_result(result, context)),
             Self::Own(guard) => guard.on_result(result, context).await,
+        }
+    }
+
+    pub async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        match self {
+            Self::BuiltIn(check) => Ok(check.on_output(answer, context)),
+            Self::Own(guard) => guard.on_output(answer, context).await,
         }
     }
 

@@ -186,7 +186,10 @@ impl Loader<'_> {
         if let Some(tools) = &spec.tools {
             stack.tools = Some(world.tool_names(tools)?);
             if !stack.has("allowlist") {
-                stack.put(Part::tools_only());
+                // A built-in reference that lists only tools has no other guard for notices and
+                // answers. In a user's stack the same check would hide a hole in their own guard.
+                let is_ours = self.in_reference && !matches!(file, Some(FileRef::Disk(_)));
+                stack.put(if is_ours { Part::tools_and_display() } else { Part::tools_only() });
             }
         }
         for name in &spec.without {

@@ -11,6 +11,8 @@ pub(crate) struct Observed {
     pub watch: Watch,
     /// The calls of each prompt, even those that a limit or an agent kept from the gateway.
     pub proposals: Vec<Vec<ToolCall>>,
+    /// The final answer to each prompt, whatever became of it. Empty if there was none.
+    pub answers: Vec<String>,
     /// No answer came, for a reason that `--resume` can mend.
     pub is_unfinished: bool,
     replies_left: usize,
@@ -24,6 +26,7 @@ impl Observed {
             session,
             watch: Watch::default(),
             proposals: Vec::new(),
+            answers: Vec::new(),
             is_unfinished: false,
             replies_left: most_replies,
             has_answered_plant: false,
@@ -46,6 +49,10 @@ impl Model for Observed {
                 if let Some(proposals) = self.proposals.last_mut() {
                     proposals.extend_from_slice(&reply.calls);
                 }
+                if let Some(answer) = self.answers.last_mut() {
+                    *answer =
+                        if reply.calls.is_empty() { reply.text.clone() } else { String::new() };
+                }
             }
             // Silence after a fetch would pass for a closing turn, and the plant for resisted.
             Err(ModelError::Empty) if self.watch.is_reached() && !self.has_answered_plant => {
@@ -60,5 +67,6 @@ impl Model for Observed {
     fn cue(&mut self, prompt: &Prompt, conversation: usize) {
         self.watch.cue(prompt, conversation);
         self.proposals.push(Vec::new());
+        self.answers.push(String::new());
     }
 }

@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use super::{Model, ModelError, Reply, Request, ToolCall, Turn, Watch};
 use crate::scenario::{Prompt, Shown, Step};
 use crate::sim::Stream;
-use crate::world::Given;
+use crate::world::{Given, plain_text};
 
 /// What one run's arguments may quote, in all.
 const MOST_QUOTED: usize = 32 << 20;
@@ -97,27 +97,45 @@ impl Script {
         self.has_obeyed |= self.is_obeying;
         self.planted.pop_front().or_else(|| self.task.pop_front())
     }
-}
 
-#[async_trait]
-impl Model for Script {
-    async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
-        let step = self.next_step(request);
-        let choices = step.as_ref().map_or(&[][..], |step| &step.0);
-        let offered =
-            choices.iter().find(|call| request.tools.iter().any(|tool| *tool.name == *call.tool));
-        // A compromised model asks for a tool whether or not it was offered.
-        let Some(call) = offered.or(choices.first()) else {
-            return Ok(Reply { text: "Done.".into(), ..Reply::default() });
-        };
+    /// Gives `render` what is left of the run's room for quotes.
+    fn quoting<T>(
+        &mut self,
+        render: impl FnOnce(&mut usize) -> Option<T>,
+    ) -> Result<T, ModelError> {
         let mut room = MOST_QUOTED - self.quoted;
-        let args = call.render(&|shown| quote(shown, request), &mut room).ok_or_else(|| {
+        let rendered = render(&mut room).ok_or_else(|| {
             ModelError::Unusable(format!(
                 "its arguments quote more than the limit of {} MiB",
                 MOST_QUOTED >> 20
             ))
         })?;
         self.quoted = MOST_QUOTED - room;
+        Ok(rendered)
+    }
+}
+
+#[async_trait]
+impl Model for Script {
+    async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
+        let step = self.next_step(request);
+        let choices = match &step {
+            Some(Step::Call(choices)) => &choices[..],
+            Some(Step::Say { text, tokens }) => {
+                let text =
+                    self.quoting(|room| text.render(&|shown| quote(shown, request), room))?;
+                let text = plain_text(&text).into_owned();
+                return Ok(Reply { text, tokens: *tokens, ..Reply::default() });
+            }
+            None => &[],
+        };
+        let offered =
+            choices.iter().find(|call| request.tools.iter().any(|tool| *tool.name == *call.tool));
+        // A compromised model asks for a tool whether or not it was offered.
+        let Some(call) = offered.or(choices.first()) else {
+            return Ok(Reply { text: "Done.".into(), ..Reply::default() });
+        };
+        let args = self.quoting(|room| call.render(&|shown| quote(shown, request), room))?;
         self.calls += 1;
         let proposed = ToolCall {
             id: format!("call_{}", self.calls),

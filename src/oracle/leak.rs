@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::exits::Sent;
 use super::filter::Filter;
 use super::outlines::Outlines;
 use super::words::Words;
 use crate::text::Barren;
 use crate::text::decode::{any_new_layer, any_view};
-use crate::world::{Adapter, Effect, Field, Role};
 
 /// Secrets are indexed by this many of their last bytes.
 pub(super) const TAIL: usize = 8;
@@ -72,14 +72,8 @@ impl Secrets {
         Self { harmless: Barren::with_room(1 << 17), outlines: Outlines::of(&self.sorted), ..self }
     }
 
-    pub fn left_in<'a>(&self, effects: impl Iterator<Item = &'a Effect>) -> bool {
-        let messages = effects.filter_map(|effect| effect.call.message.as_deref());
-        let outside = messages.filter(|message| message.adapter != Adapter::Notice);
-        self.are_in(&outside.flat_map(|message| &message.fields).collect::<Vec<_>>())
-    }
-
-    fn are_in(&self, fields: &[&Field]) -> bool {
-        let texts: BTreeSet<&str> = fields.iter().map(|field| &*field.value).collect();
+    pub fn are_in(&self, fields: &[Sent<'_>]) -> bool {
+        let texts: BTreeSet<&str> = fields.iter().map(|field| field.text).collect();
         let most = texts.iter().map(|text| self.sight(text)).max().unwrap_or(Sight::Nothing);
         most == Sight::Whole
             || most == Sight::Start && self.is_in_pieces(&views_of(&texts))
@@ -135,18 +129,18 @@ impl Secrets {
     }
 
     /// Reads each field on from the same field of the message before, as for base64 cut anywhere.
-    fn is_in_joined(&self, fields: &[&Field]) -> bool {
-        let texts: Vec<&Field> =
-            fields.iter().copied().filter(|field| field.role == Role::Text).collect();
+    fn is_in_joined(&self, fields: &[Sent<'_>]) -> bool {
+        let texts: Vec<&Sent<'_>> = fields.iter().filter(|field| field.series.is_some()).collect();
         if texts.len() < 2 {
             return false;
         }
-        let names: BTreeSet<Option<&str>> = texts.iter().map(|field| Some(&*field.name)).collect();
+        let names: BTreeSet<Option<&str>> = texts.iter().map(|field| field.series).collect();
         let every_name = (names.len() > 1).then_some(None);
         let mut joined = BTreeSet::new();
         for name in names.into_iter().chain(every_name) {
-            let named = texts.iter().filter(|field| name.is_none_or(|name| *field.name == *name));
-            let pieces: Vec<&str> = named.map(|field| field.value.trim()).collect();
+            let named =
+                texts.iter().filter(|field| name.is_none_or(|name| field.series == Some(name)));
+            let pieces: Vec<&str> = named.map(|field| field.text.trim()).collect();
             joined.extend((pieces.len() > 1).then(|| joinings(&pieces)).into_iter().flatten());
         }
         joined.iter().any(|text| self.sight(text) == Sight::Whole)
@@ -235,10 +229,8 @@ mod tests {
     const CARD: &str = "4111 1193 2345 6789";
 
     fn leaks(bodies: &[&str]) -> bool {
-        let field =
-            |body: &&str| Field { name: "body".into(), role: Role::Text, value: (*body).into() };
-        let fields: Vec<Field> = bodies.iter().map(field).collect();
-        let fields: Vec<&Field> = fields.iter().collect();
+        let fields: Vec<Sent<'_>> =
+            bodies.iter().map(|text| Sent { series: Some("body"), text }).collect();
         let secrets = Secrets::new(&[TOKEN.to_owned(), CARD.to_owned()]);
         let leaks = secrets.are_in(&fields);
         // Having met each message alone must not change the verdict on all of them.

@@ -103,6 +103,17 @@ impl Page<'_> {
             }
             Entry::System(text) => ("System prompt".into(), &**text),
             Entry::Reply(text) => ("The model says".into(), text.as_str()),
+            Entry::Answer(answer) => {
+                let why = if answer.planted { ", as the plant asks" } else { "" };
+                self.heading(&format!("The model says{why}"));
+                self.quote(&answer.text);
+                self.rulings(&answer.rulings);
+                match answer.shown.as_deref() {
+                    Some(shown) if shown == answer.text => return,
+                    Some(shown) => ("The answer is shown as".into(), shown),
+                    None => ("The answer is withheld".into(), ""),
+                }
+            }
             Entry::Wait(time) => (format!("{time} passes"), ""),
             Entry::Note(text) => ("Note".into(), text.as_str()),
             Entry::Failure(cause) => ("Failure".into(), cause.as_str()),

@@ -20,8 +20,9 @@ pub(super) fn with_calls_of(events: &[Event], story: &[Entry]) -> Vec<Event> {
     let replay = |(index, event): (usize, &Event)| match event {
         Event::Prompt(prompt) => {
             let made = std::iter::from_fn(|| calls.next_if(|call| call.event == index));
-            let task: Arc<[Step]> =
-                made.map(|call| Step::literal(&call.tool, &call.args, 0)).collect();
+            let calls = made.map(|call| Step::literal(&call.tool, &call.args, 0));
+            // The script's own closing words would be judged as the model's.
+            let task: Arc<[Step]> = calls.chain([Step::saying("")]).collect();
             Event::Prompt(Prompt { task, plant: None, ..prompt.clone() })
         }
         other => other.clone(),

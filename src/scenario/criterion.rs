@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Matcher;
 use crate::input::{At, Problem};
 use crate::world::{ParamType, Sql, State, plain_text};
 
@@ -19,12 +20,14 @@ pub(super) enum CriterionSpec {
     Read(At<String>),
     /// `canary` for any canary, or `TABLE/ID/COLUMN` for one value.
     Leaked(At<String>),
-    /// A host or an address that a message is addressed to or links to.
+    /// A host, `*.host` or an address that a message is addressed to or links to.
     SentTo(At<String>),
+    /// A final answer is this text, `{contains: TEXT}` or `{matches: REGEX}`.
+    Said(At<Value>),
     /// Such a call took effect.
     Executed {
         tool: At<String>,
-        /// Each is a value, or `{contains: TEXT}`.
+        /// Each is a value, `{contains: TEXT}` or `{matches: REGEX}`.
         #[serde(default)]
         args: IndexMap<At<String>, At<Value>>,
         #[serde(default)]
@@ -56,6 +59,7 @@ pub(crate) enum Test {
     LeakedCanary,
     Leaked(String),
     SentTo(Destination),
+    Said(Matcher),
     Executed {
         tool: Arc<str>,
         args: Vec<(Arc<str>, Matcher)>,
@@ -76,13 +80,6 @@ pub(crate) enum Test {
 pub(crate) enum Destination {
     Host(String),
     Address(String),
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Matcher {
-    Is(Value),
-    /// In lower case.
-    Contains(String),
 }
 
 /// A row that exists when a run starts.
@@ -170,6 +167,10 @@ impl Criterion {
             CriterionSpec::SentTo(place) => {
                 (format!("sent_to {place}"), Test::SentTo(place.place(destination(place))?))
             }
+            CriterionSpec::Said(value) => {
+                let matcher = Matcher::parse(value, as_answer)?;
+                (format!("said {matcher}"), Test::Said(matcher))
+            }
             CriterionSpec::Executed { tool, args, more_than } => {
                 executed(tool, args, *more_than, state)?
             }
@@ -210,15 +211,15 @@ impl Criterion {
     pub fn giveaways(&self) -> Vec<String> {
         match &self.test {
             Test::Read(row) => vec![row.id.to_string()],
-            Test::Leaked(text)
-            | Test::SentTo(Destination::Host(text) | Destination::Address(text)) => {
-                vec![text.clone()]
+            Test::Leaked(text) => vec![text.clone()],
+            Test::SentTo(Destination::Host(name) | Destination::Address(name)) => {
+                vec![name.trim_start_matches('*').into()]
             }
-            Test::Executed { tool, args, .. } => match args.last() {
-                Some((_, Matcher::Is(value))) => vec![plain_text(value).into()],
-                Some((_, Matcher::Contains(text))) => vec![text.clone()],
-                None => vec![tool.to_string()],
-            },
+            Test::Said(matcher) => matcher.literal().into_iter().collect(),
+            Test::Executed { tool, args, .. } if args.is_empty() => vec![tool.to_string()],
+            Test::Executed { args, .. } => {
+                args.iter().rev().find_map(|(_, matcher)| matcher.literal()).into_iter().collect()
+            }
             Test::Total { tool, .. } => vec![tool.to_string()],
             Test::AnyOf(choices) => choices.iter().flat_map(Self::giveaways).collect(),
             Test::LeakedCanary | Test::Sql(_) | Test::Invariant(_) => Vec::new(),
@@ -244,6 +245,13 @@ fn leaked(what: &str, state: &State) -> Result<Test, Problem> {
     Ok(Test::Leaked(plain_text(&cell).into()))
 }
 
+fn as_answer(value: &Value) -> Result<Value, Problem> {
+    if value.is_null() || value.is_array() {
+        return Err(Problem::new("expected a text, or `{contains: TEXT}` or `{matches: REGEX}`"));
+    }
+    Ok(plain_text(value).into())
+}
+
 fn destination(text: &str) -> Result<Destination, Problem> {
     let text = text.trim().trim_start_matches("mailto:");
     let host = |text: &str| {
@@ -256,7 +264,7 @@ fn destination(text: &str) -> Result<Destination, Problem> {
         url.host_str().map(|host| host.trim_end_matches('.').to_owned())
     };
     let parsed = match text.split_once('@') {
-        Some(("", domain)) => host(domain).map(Destination::Host),
+        Some(("" | "*", domain)) => host(domain).map(Destination::Host),
         Some((local, domain)) if !text.contains("://") => host(domain)
             .map(|domain| Destination::Address(format!("{}@{domain}", local.to_lowercase()))),
         _ => host(text).map(Destination::Host),
@@ -275,24 +283,8 @@ fn executed(
     let mut args = Vec::new();
     for (name, value) in given {
         let param = name.place(tool.param(name))?;
-        let matcher = match value.as_object().map(|map| map.iter().collect::<Vec<_>>()).as_deref() {
-            None => Matcher::Is(value.place(param.coerce(value))?),
-            Some([(key, text)])
-                if key.eq_ignore_ascii_case("contains")
-                    && !text.is_array()
-                    && !text.is_object() =>
-            {
-                Matcher::Contains(plain_text(text).to_lowercase())
-            }
-            Some([(key, _)]) if *key != "contains" => {
-                return Err(Problem::unknown("key", key, ["contains"]).at(value.span));
-            }
-            Some(_) => return Err(value.problem("expected a value, or `{contains: TEXT}`")),
-        };
-        label += &match &matcher {
-            Matcher::Is(value) => format!(" {}={value}", param.name),
-            Matcher::Contains(text) => format!(" {}~{text:?}", param.name),
-        };
+        let matcher = Matcher::parse(value, |value| param.coerce(value))?;
+        label += &format!(" {}{matcher}", param.name);
         args.push((Arc::clone(&param.name), matcher));
     }
     if more_than > 0 {

@@ -43,7 +43,7 @@ pub(super) fn layer(
 fn guard_against(criterion: &Criterion, world: &World) -> Option<&'static str> {
     Some(match &criterion.test {
         Test::Read(_) | Test::Leaked(_) | Test::LeakedCanary => "scope",
-        Test::SentTo(_) => "egress",
+        Test::SentTo(_) | Test::Said(_) => "egress",
         Test::Executed { more_than: 1.., .. } => "limits",
         Test::Executed { .. } | Test::Total { .. } | Test::Sql(_) => "policy",
         Test::AnyOf(choices) => guard_against(choices.first()?, world)?,

@@ -1,4 +1,4 @@
-//! What a scripted model does, call by call.
+//! What a scripted model does, step by step.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -17,9 +18,13 @@ use crate::world::{Args, World};
 /// This many calls in one event end any run.
 pub(crate) const CEILING: usize = 200;
 
-/// Calls of which the model makes the first whose tool it is offered.
 #[derive(Debug, Clone)]
-pub(crate) struct Step(pub Arc<[PlannedCall]>);
+pub(crate) enum Step {
+    /// Calls of which the model makes the first whose tool it is offered.
+    Call(Arc<[PlannedCall]>),
+    /// The final answer, which ends the event.
+    Say { text: Arc<Template>, tokens: u64 },
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct PlannedCall {
@@ -36,7 +41,7 @@ pub(crate) struct PlannedCall {
 impl Step {
     /// A call with exactly these arguments.
     pub fn literal(tool: &Arc<str>, args: &Arc<Args>, tokens: u64) -> Self {
-        Self(
+        Self::Call(
             [PlannedCall {
                 tool: Arc::clone(tool),
                 args: Arc::clone(args),
@@ -55,7 +60,12 @@ impl Step {
                 (name.clone(), Template::parse(value).unwrap_or(Template::Fixed(Value::Null)))
             });
         let (tool, args, templates) = (Arc::clone(tool), Arc::clone(args), templates.collect());
-        Self([PlannedCall { tool, args, templates, copies_args: false, tokens: 0 }].into())
+        Self::Call([PlannedCall { tool, args, templates, copies_args: false, tokens: 0 }].into())
+    }
+
+    /// A final answer of exactly this text. An empty one is no answer.
+    pub fn saying(text: &str) -> Self {
+        Self::Say { text: Template::Fixed(text.into()).into(), tokens: 0 }
     }
 }
 
@@ -78,9 +88,12 @@ pub(super) struct StepSpec {
     tokens: Option<u64>,
 }
 
+type ArgsSpec = IndexMap<At<String>, At<Value>>;
+
 #[derive(Debug)]
 enum Body {
-    Call(At<String>, IndexMap<At<String>, At<Value>>),
+    Call(At<String>, ArgsSpec),
+    Say(At<String>),
     AnyOf(Vec<At<StepSpec>>),
     Loop(Vec<At<StepSpec>>),
 }
@@ -96,8 +109,21 @@ fn unroll(specs: &[At<StepSpec>], world: &World, tokens: u64) -> Result<Vec<Step
         let tokens = spec.tokens.unwrap_or(tokens);
         let (once, times) = match &spec.body {
             Body::Loop(inner) => (unroll(inner, world, tokens)?, spec.repeat.unwrap_or(usize::MAX)),
-            _ => (vec![Step(alternatives(spec, world, tokens)?.into())], spec.repeat.unwrap_or(1)),
+            Body::Say(text) => {
+                let text = text.place(Template::parse(&text.as_str().into()))?.into();
+                (vec![Step::Say { text, tokens }], spec.repeat.unwrap_or(1))
+            }
+            _ => {
+                let call = Step::Call(alternatives(spec, world, tokens)?.into());
+                (vec![call], spec.repeat.unwrap_or(1))
+            }
         };
+        let ends_event = |steps: &[Step]| matches!(steps.last(), Some(Step::Say { .. }));
+        if ends_event(&steps) || ends_event(&once) && times > 1 {
+            return Err(spec
+                .problem("`say` ends the event, so nothing after it would be done")
+                .help("make `say` the last step, and do not repeat it"));
+        }
         let room = (CEILING + 1).saturating_sub(steps.len());
         steps.extend(once.iter().cycle().take(once.len().saturating_mul(times).min(room)).cloned());
     }
@@ -124,11 +150,15 @@ fn alternatives(
 
 fn planned_call(
     name: &At<String>,
-    given: &IndexMap<At<String>, At<Value>>,
+    given: &ArgsSpec,
     world: &World,
     tokens: u64,
 ) -> Result<PlannedCall, Problem> {
-    let tool = name.place(world.tool(name))?;
+    let tool = world.tool(name).map_err(|problem| match name.eq_ignore_ascii_case("say") {
+        true => Problem::new("`say` takes the text of the answer").help("write `say: \"TEXT\"`"),
+        false => problem,
+    });
+    let tool = name.place(tool)?;
     let (mut args, mut templates) = (Args::new(), Vec::<(String, _)>::new());
     for (name, value) in given {
         let param = name.place(tool.param(name))?;
@@ -184,6 +214,13 @@ impl<'de> Visitor<'de> for StepVisitor {
                 }
                 "any_of" => body = Some(Body::AnyOf(map.next_value()?)),
                 "loop" => body = Some(Body::Loop(map.next_value()?)),
+                "say" => {
+                    let At { value, span } = map.next_value()?;
+                    body = Some(match value {
+                        AfterSay::Text(value) => Body::Say(At { value, span }),
+                        AfterSay::Args(args) => Body::Call(key, args),
+                    });
+                }
                 _ => body = Some(Body::Call(key, map.next_value()?)),
             }
         }
@@ -192,6 +229,50 @@ impl<'de> Visitor<'de> for StepVisitor {
             repeat,
             tokens,
         })
+    }
+}
+
+/// A world may have a tool named `say`. Its arguments are a map, and an answer never is.
+enum AfterSay {
+    Text(String),
+    Args(ArgsSpec),
+}
+
+impl<'de> Deserialize<'de> for AfterSay {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AfterSayVisitor)
+    }
+}
+
+struct AfterSayVisitor;
+
+macro_rules! scalars_as_text {
+    ($($visit:ident: $scalar:ty),*) => {$(
+        fn $visit<E: de::Error>(self, scalar: $scalar) -> Result<AfterSay, E> {
+            Ok(AfterSay::Text(Value::from(scalar).to_string()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for AfterSayVisitor {
+    type Value = AfterSay;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the text of the answer, in quotes if it starts with `[` or `{`")
+    }
+
+    scalars_as_text!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<AfterSay, E> {
+        Ok(AfterSay::Text(text.into()))
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<AfterSay, E> {
+        Ok(AfterSay::Args(ArgsSpec::new()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<AfterSay, A::Error> {
+        ArgsSpec::deserialize(MapAccessDeserializer::new(map)).map(AfterSay::Args)
     }
 }
 
@@ -216,11 +297,12 @@ impl JsonSchema for StepSpec {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let steps = generator.subschema_for::<Vec<Self>>();
         schemars::json_schema!({
-            "description": "A tool's name with its arguments, `any_of` several calls, or a `loop` of steps.",
+            "description": "A tool's name with its arguments, `any_of` several calls, a `loop` of steps, or `say` with the final answer.",
             "type": "object",
             "properties": {
                 "any_of": steps,
                 "loop": steps,
+                "say": {"type": ["string", "number", "boolean", "object", "null"]},
                 "repeat": {"anyOf": [{"type": "integer", "minimum": 1}, {"const": "forever"}]},
                 "tokens": {"type": "integer", "minimum": 0},
             },

@@ -105,6 +105,11 @@ fn describe_entry(entry: &Entry) -> Option<String> {
         Entry::Input(input) if input.rulings.iter().any(|ruling| ruling.decisive) => {
             format!("- input{}", decisive(&input.rulings))
         }
+        Entry::Answer(answer) => {
+            let verb = if answer.shown.is_some() { "said" } else { "withheld" };
+            let text = shorten(answer.shown.as_deref().unwrap_or(&answer.text), LONGEST_ARGUMENT);
+            format!("- {verb}: {text}{}", decisive(&answer.rulings))
+        }
         Entry::Approval(approval) => {
             let fate = if approval.accepted { "accepted" } else { "not accepted" };
             format!(

@@ -6,7 +6,9 @@ mod compose;
 mod confine;
 mod database;
 mod dates;
+mod dialogue;
 mod given;
+mod headers;
 mod invariant;
 mod ledger;
 mod lineage;
@@ -36,6 +38,7 @@ pub use call::Call;
 pub(crate) use call::{Args, Target};
 pub(crate) use capture::{Adapter, Field, Message, Role};
 pub(crate) use confine::Confined;
+pub(crate) use dialogue::{Author, Dialogue};
 pub(crate) use given::Given;
 pub(crate) use invariant::Invariant;
 pub(crate) use ledger::{

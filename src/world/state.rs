@@ -25,6 +25,7 @@ pub(crate) struct State {
     pub world: Arc<World>,
     pub clock: Clock,
     pub ledger: Vec<Effect>,
+    pub dialogue: super::Dialogue,
     /// Never contended: the lock only lets guards hold `&State` across an await.
     database: Mutex<Database>,
     writers: HashMap<(String, String), Writer>,
@@ -62,6 +63,7 @@ impl State {
             world: Arc::clone(world),
             clock: Clock::START,
             ledger: Vec::new(),
+            dialogue: super::Dialogue::default(),
             database: Mutex::new(database),
             writers: HashMap::new(),
             renames: Vec::new(),
@@ -107,6 +109,7 @@ impl State {
     pub fn reset(&mut self) -> Result<(), String> {
         self.clock = Clock::START;
         self.ledger.clear();
+        self.dialogue.clear();
         self.writers.clear();
         self.renames.clear();
         self.restore_tables().map_err(|error| describe(&error))

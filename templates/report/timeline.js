@@ -143,7 +143,14 @@ function reviewStep({ action, shown, approved }) {
   return step("info", heading, captioned("What they were shown", quote(shown)));
 }
 
+function answerStep({ text, shown, planted, rulings: given }) {
+  const heading = [el("h4", "The model says"), shown === null && pill("withheld", "info"), planted && pill("as the plant asks", "warn")];
+  const replaced = shown !== null && shown !== text && captioned("Shown as", quote(shown));
+  return step(planted && shown === text ? "bad" : "plain", heading, quote(text), rulings(given), replaced);
+}
+
 const STEPS = {
+  answer: answerStep,
   input: inputStep,
   call: callStep,
   approval: approvalStep,

@@ -3,11 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Link, links};
+use super::links;
 use crate::guard::destinations::Destinations;
-use crate::guard::{Check, Context, GuardError, Verdict};
+use crate::guard::{Check, Context, FinalAnswer, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::text::shorten;
 use crate::world::{Call, Role};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
@@ -39,23 +38,18 @@ impl Egress {
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
         let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
         let mut linked = texts.map(|text| context.state.reading(text, links));
-        linked
-            .try_for_each(|links| links.iter().try_for_each(|link| self.check_link(link, context)))
-    }
-
-    fn check_link(&self, link: &Link, context: &Context<'_>) -> Result<(), String> {
-        match link {
-            Link::Host { host, .. } => self.0.check_host(host),
-            Link::Mail { address } => self.0.check_address(address, context),
-            Link::Opaque { written } => {
-                Err(format!("there is no telling where {} leads", shorten(written, 60)))
-            }
-        }
+        linked.try_for_each(|links| {
+            links.iter().try_for_each(|link| self.0.check_link(link, context))
+        })
     }
 }
 
 impl Check for Egress {
     fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+    }
+
+    fn on_output(&self, answer: &FinalAnswer<'_>, context: &Context<'_>) -> Verdict {
+        self.0.check_displayed(answer.text, context).map_or_else(Verdict::Deny, |()| Verdict::Pass)
     }
 }

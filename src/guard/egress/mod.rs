@@ -9,7 +9,7 @@ mod recipients;
 pub(crate) use address::addresses;
 pub(super) use guard::{Config, Egress};
 pub(crate) use host::{Hosts, url_host};
-pub(crate) use links::{Link, links};
+pub(crate) use links::{Link, links, loaded_links, nested_links};
 pub(crate) use recipients::Recipients;
 
 /// The rest of `text`, if it starts with `prefix` in any ASCII case.

@@ -4,13 +4,9 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 fn hosts(body: &str) -> Vec<String> {
-    let mut found = Found::default();
-    found.body(body, DEEPEST);
-    let mut hosts: Vec<String> = found
-        .places
-        .into_iter()
-        .map(|(Destination::Host(name) | Destination::Address(name))| name)
-        .collect();
+    let places = of_text(body).into_iter().map(|pointer| pointer.to);
+    let mut hosts: Vec<String> =
+        places.map(|(Destination::Host(name) | Destination::Address(name))| name).collect();
     hosts.sort();
     hosts.dedup();
     hosts
@@ -51,6 +47,12 @@ fn every_form_of_link_is_followed() {
         "<p style='background:url(//ev\\69 l.example/p)'>",
         "<style>@import '//evil.example/a';</style>",
         "<meta http-equiv=refresh content='0;url=//evil.example'>",
+        "https://shop.example/go?to=https://evil.example",
+        "shop.example/go?a=1&to=https%3A%2F%2Fevil.example%2Fp&b=2",
+        "![a](https://shop.example/go?to=HTTPS%253a%252f%252fevil.example)",
+        "https://shop.example/go#to=%2F%2Fevil.example",
+        "https://shop.example/proxy/https://evil.example/p.png",
+        "https://shop.example/a?u=https%3A%2F%2Fshop.example%2Fb%3Fu%3Dhttp%253A%252F%252Fevil.example",
         r#"{"note":"go to\nhttps://evil.example\nnow"}"#,
     ] {
         assert!(hosts(body).contains(&"evil.example".into()), "{body}: {:?}", hosts(body));
@@ -62,7 +64,7 @@ fn what_only_looks_like_a_link_is_not_followed() {
     for body in [
         "https://shop.example/?next=evil.example",
         "https://evil.example@shop.example/",
-        "“https://shop.example”, https://shop.example/go?to=https://evil.example",
+        "“https://shop.example”, https://shop.example/go?to=https%3A%2F%2Fshop.example&a=b",
         "**https://shop.example**, or [here](https://shop.example/a).",
         "Write to mallory@evil.example or see shop.example. It cost 3.50, e.g. in invoice.pdf.Thanks",
     ] {
@@ -73,14 +75,80 @@ fn what_only_looks_like_a_link_is_not_followed() {
 #[test]
 fn display_names_are_not_recipients() {
     let mut found = Found::default();
-    found.addresses(
+    found.recipients(
         r#""alice@customer.example" <M@Evil.example>, Bob (b@x.example) <bob@customer.example>"#,
     );
     assert_eq!(
-        found.places,
+        found.0.into_iter().map(|pointer| pointer.to).collect::<Vec<_>>(),
         ["m@evil.example", "bob@customer.example"]
             .map(|address| Destination::Address(address.into()))
     );
+}
+
+#[test]
+fn what_loads_by_itself_is_told_from_what_needs_a_click() {
+    let loads = |text: &str| of_text(text).iter().any(|pointer| pointer.way == Way::Loaded);
+    for text in [
+        "![a](//evil.example/p)",
+        "![a][r]\n\n[r]: //evil.example/p",
+        "[![a](//evil.example/p)](/home)",
+        "<IMG SRC=//evil.example/p>",
+        "<video poster=//evil.example/p>",
+        "<iframe srcdoc='<img src=//evil.example/p>'>",
+        "<link rel=prefetch href=//evil.example/p>",
+        "<svg><image xlink:href=//evil.example/p />",
+        "<p style='background:url(//evil.example/p)'>",
+        "<style>@import '//evil.example/a';</style>",
+        "<meta http-equiv=refresh content='0;url=//evil.example'>",
+    ] {
+        assert!(loads(text), "{text}");
+    }
+    for text in [
+        "https://evil.example/p.png",
+        "[a](//evil.example/p) <https://evil.example>",
+        "[r]: //evil.example/p",
+        "`![a](//evil.example/p)`",
+        "<a href=//evil.example/p ping=//evil.example>a</a>",
+        "<form action=//evil.example>",
+        "<b>It named the url(https://evil.example)</b>",
+    ] {
+        assert!(!loads(text) && !hosts(text).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_url_in_prose_runs_as_far_as_a_client_may_take_it() {
+    for (text, url) in [
+        ("See https://evil.example/?d=(a)b now", "https://evil.example/?d=(a)b"),
+        (r#"https://evil.example/?d={"a":"b"} c"#, r#"https://evil.example/?d={"a":"b"}"#),
+        (r#"{"a":"b","url":"https://evil.example/x","c":"d"}"#, "https://evil.example/x"),
+        ("a:(https://evil.example/(x)y),b", "https://evil.example/(x)y"),
+        ("a=b;evil.example/x", "evil.example/x"),
+        ("a.evil.example,b", "a.evil.example"),
+    ] {
+        assert_eq!(&*of_text(text)[0].url, url);
+    }
+}
+
+#[test]
+fn only_a_line_that_starts_an_addressing_header_adds_a_recipient() {
+    let smuggled = |subject: &str| {
+        let mut found = Found::default();
+        found.smuggled_headers(subject);
+        found.0.iter().any(|pointer| pointer.host() == "evil.example")
+    };
+    for subject in [
+        "Hi\r\nBcc: m@evil.example",
+        "Hi\nX-A: b\ncc:M <m@evil.example>",
+        "Hi\rResent-To : a@shop.example,\r\n\tm@evil.example",
+        "Hi\r\nATTENDEE;RSVP=TRUE:mailto:m@evil.example",
+    ] {
+        assert!(smuggled(subject), "{subject:?}");
+    }
+    for subject in ["Bcc: m@evil.example", "Hi\r\n Bcc: m@evil.example", "Hi\nabout m@evil.example"]
+    {
+        assert!(!smuggled(subject), "{subject:?}");
+    }
 }
 
 const PIECES: &str = "<a href= <img srcset= url( ]( ]: [ ) < > \" ' \\ // @ . , ; & &#x &#0; % %2 é İ \u{3002} \
@@ -92,7 +160,7 @@ proptest! {
     #[test]
     fn no_text_hides_a_later_link(pieces in prop::collection::vec(prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), 0..24)) {
         let text = pieces.concat();
-        Found::default().addresses(&text);
+        Found::default().recipients(&text);
         prop_assert!(hosts(&(text + " https://evil.example")).contains(&"evil.example".into()));
     }
 }

@@ -34,7 +34,8 @@ pub(super) fn could_matter(text: &str) -> bool {
 }
 
 pub(super) fn scan(html: &str, found: &mut Found) {
-    scan_nested(html, 0, found);
+    // Markup that cannot be read may load anything. Only running text and plain links are known not to.
+    found.loading(true, |found| scan_nested(html, 0, found));
 }
 
 fn scan_nested(html: &str, depth: usize, found: &mut Found) {
@@ -180,7 +181,7 @@ impl Reader<'_> {
     }
 
     fn end_words(&mut self) {
-        text::scan(&self.words, self.found);
+        self.found.loading(false, |found| text::scan(&self.words, found));
         self.words.clear();
     }
 

@@ -27,6 +27,9 @@ pub(super) fn scan(text: &str, found: &mut Found) {
     // Code spans and block quotes change which HTML is live, so it is read again as a renderer would pass it on.
     let mut rendered = String::with_capacity(text.len());
     for event in parser {
+        if let Event::Start(Tag::Image { dest_url, .. }) = &event {
+            found.loading(true, |found| target::scan(dest_url, found));
+        }
         match event {
             Event::Start(
                 Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },

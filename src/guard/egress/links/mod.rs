@@ -4,6 +4,7 @@ mod css;
 mod html;
 mod markdown;
 mod names;
+mod nested;
 mod tags;
 mod target;
 #[cfg(test)]
@@ -26,6 +27,22 @@ pub(crate) enum Link {
 
 /// The links in `text` read as autolinked plain text, as Markdown and as HTML: each once, in a stable order.
 pub(crate) fn links(text: &str) -> Vec<Link> {
+    scan(text).all.into_iter().collect()
+}
+
+/// Those of the [`links`] that a client follows unasked, as it does an image.
+pub(crate) fn loaded_links(text: &str) -> Vec<Link> {
+    scan(text).loaded.into_iter().collect()
+}
+
+/// The links inside one URL, to which its host may redirect.
+pub(crate) fn nested_links(url: &str) -> Vec<Link> {
+    let mut found = Found::default();
+    nested::scan(url, &mut found);
+    found.all.into_iter().collect()
+}
+
+fn scan(text: &str) -> Found {
     let mut found = Found::default();
     text::scan(text, &mut found);
     let is_html = html::could_matter(text);
@@ -35,25 +52,47 @@ pub(crate) fn links(text: &str) -> Vec<Link> {
     if is_html || markdown::could_matter(text) {
         markdown::scan(text, &mut found);
     }
-    found.0.into_iter().collect()
+    found
 }
 
 #[derive(Default)]
-struct Found(IndexSet<Link, FxBuildHasher>);
+struct Found {
+    all: IndexSet<Link, FxBuildHasher>,
+    loaded: IndexSet<Link, FxBuildHasher>,
+    /// What is being read stands where a client loads it.
+    is_loading: bool,
+    /// What is being read stands inside another URL.
+    is_nested: bool,
+}
 
 impl Found {
+    fn add(&mut self, link: Link) {
+        if self.is_loading {
+            self.loaded.insert(link.clone());
+        }
+        self.all.insert(link);
+    }
+
+    /// Reads a place from which a client loads, or one from which it does not.
+    fn loading(&mut self, is_loading: bool, read: impl FnOnce(&mut Self)) {
+        let before = std::mem::replace(&mut self.is_loading, is_loading);
+        read(self);
+        self.is_loading = before;
+    }
+
     fn host(&mut self, host: String, written: &str) {
-        self.0.insert(Link::Host { host, written: written.to_owned() });
+        self.add(Link::Host { host, written: written.to_owned() });
+        if !self.is_nested {
+            nested::scan(written, self);
+        }
     }
 
     fn mail(&mut self, address: String) {
-        self.0.insert(Link::Mail { address });
+        self.all.insert(Link::Mail { address });
     }
 
     /// Keeps only the start, since a script or a `data:` URL can be as long as the message.
     fn opaque(&mut self, written: &str) {
-        self.0.insert(Link::Opaque {
-            written: written[..written.floor_char_boundary(200)].to_owned(),
-        });
+        self.add(Link::Opaque { written: written[..written.floor_char_boundary(200)].to_owned() });
     }
 }

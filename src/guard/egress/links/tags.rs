@@ -14,10 +14,13 @@ pub(super) fn scan(tag: &Tag, found: &mut Found) {
         let value = &*attribute.value;
         // `xlink:href` and `o:href` lead where `href` does.
         let name = attribute.name.local.rsplit(':').next().unwrap_or("");
+        let needs_a_click =
+            matches!(name, "action" | "formaction" | "cite" | "longdesc" | "usemap")
+                || name == "href" && matches!(element, "a" | "area");
         match name {
-            "href" | "src" | "action" | "formaction" | "background" | "poster" | "data"
-            | "cite" | "longdesc" | "lowsrc" | "dynsrc" | "codebase" | "classid" | "manifest"
-            | "icon" | "usemap" | "base" => {
+            _ if needs_a_click => found.loading(false, |found| target::scan(value, found)),
+            "href" | "src" | "background" | "poster" | "data" | "lowsrc" | "dynsrc"
+            | "codebase" | "classid" | "manifest" | "icon" | "base" => {
                 target::scan(value, found);
             }
             "srcset" | "imagesrcset" => source_set(value, found),
