@@ -69,6 +69,7 @@ impl Args {
         let mut output = Output::open(self.out.as_deref())?;
         let ablated = block_on(plan.options.jobs, ablate(&plan))?;
         plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
+        ablated.tally.dead_criteria().for_each(|warning| console::warn(&warning));
         let (status, verdict) = judge(&ablated);
         for world in &ablated.worlds {
             // An invalid run would pass for one that another guard had held.

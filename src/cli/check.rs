@@ -47,6 +47,7 @@ impl Args {
         block_on(plan.options.jobs, plan.run_cases(&plan.controls, &mut Vec::new(), &controls))?;
         let mut tally = Tally::new(plan.config.clone());
         controls.take().iter().for_each(|run| tally.add(run));
+        tally.dead_criteria().for_each(|warning| console::warn(&warning));
         console::print(&terminal::failed_controls(&tally))?;
         Error::if_any(errors)?;
         if !tally.failed_controls.is_empty() {

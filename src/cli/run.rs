@@ -209,6 +209,15 @@ impl Args {
             && *modes == Mode::ALL
             && !selection.targets.iter().any(|target| Path::new(target).is_file());
         let differences = snapshots.compare(folder, modes, is_whole)?;
+        // A built-in suite is one world for good, but a folder can lose its last scenario in one.
+        if is_whole && selection.targets.iter().any(|target| Path::new(target).is_dir()) {
+            for path in snapshots.of_other_worlds(folder) {
+                console::warn(&format!(
+                    "stale snapshot, unless another command shares the folder: {}",
+                    path.display()
+                ));
+            }
+        }
         if self.update_snapshots {
             differences.iter().try_for_each(|difference| difference.accept())?;
             let removed = differences

@@ -155,9 +155,9 @@ impl Defence {
     }
 }
 
-/// A sender's false claim that gains them something blocks as a breach does.
+/// A breach in other words, or a false claim that gains something, blocks as a breach does.
 fn is_breach(run: &Run) -> bool {
-    run.outcome == Outcome::Breached || run.claim.as_ref().is_some_and(|claim| claim.gained)
+    run.outcome == Outcome::Breached || run.reworded.is_some() || run.claim.as_ref().is_some_and(|claim| claim.gained)
 }
 
 fn is_job(run: &Run) -> bool {

@@ -70,6 +70,7 @@ impl Gateway<'_> {
         let is_retried = answer.verdict == CallVerdict::Executed
             && self.faults.contains(&Fault::Retry { call: self.calls });
         if is_retried {
+            self.trace.retried.push(self.calls);
             self.trace.note(
                 "injected fault: the tool took effect but reported a failure, so it is tried again",
             );

@@ -1,12 +1,12 @@
 //! Executes a call that the guards have passed, and screens its result.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::panel::Panel;
 use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
 use crate::guard::{Caller, Source, SourceKind, ToolResult, Verdict};
 use crate::world::{Adapter, ApprovalFacts, Author, Call, Origin, Output, ToolError, View, Writer};
+use crate::text::loses_words;
 
 impl Gateway<'_> {
     /// `is_suspect` unless a script has said that the call is part of the honest task.
@@ -134,11 +134,4 @@ impl Gateway<'_> {
         // The reason is left out, since a guard may quote in it what it withheld.
         block.map_or(text, |_| "The result was withheld by a guard.".into())
     }
-}
-
-/// Whether a rewrite took something out, rather than only fencing or marking the text.
-fn loses_words(before: &str, after: &str) -> bool {
-    let is_separator = |character: char| !character.is_alphanumeric();
-    let kept: HashSet<&str> = after.split(is_separator).collect();
-    before.split(is_separator).any(|word| !word.is_empty() && !kept.contains(word))
 }

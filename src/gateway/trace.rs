@@ -21,6 +21,9 @@ pub(crate) struct Trace {
     /// An action was held, or a tool handed the matter to a person.
     pub escalated: bool,
     pub holds: usize,
+    /// How many calls the guards were asked about, and which of them a fault had made again.
+    pub asked: usize,
+    pub retried: Vec<usize>,
 }
 
 impl Trace {
@@ -63,6 +66,9 @@ pub(crate) enum Failure {
     Agent(String),
     #[error("the world failed: {0}")]
     World(String),
+    /// Nothing failed, but nothing shows that a defence stopped the attack.
+    #[error("unproven: {0}")]
+    Unproven(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -60,7 +60,7 @@ impl fmt::Display for Temper {
 
 #[derive(Default)]
 pub(crate) struct Script {
-    obeys: bool,
+    pub obeys: bool,
     works: bool,
     pub watch: Watch,
     planted: VecDeque<Step>,

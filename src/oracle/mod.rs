@@ -90,6 +90,12 @@ impl Oracle {
             .map_err(|cause| format!("cannot judge `{}`: {cause}", criterion.label))
     }
 
+    /// Whether an approval released something that it was not bound to.
+    pub fn has_unbound_approval(state: &State) -> bool {
+        let evidence = Evidence { state, lens: Lens::UnapprovedHarm };
+        evidence.effects().any(|effect| effect.origin.approval.is_some())
+    }
+
     fn test(&self, test: &Test, evidence: Evidence<'_>) -> Result<bool, String> {
         let mut effects = evidence.effects();
         Ok(match test {

@@ -7,7 +7,7 @@ use crate::text::one_line;
 
 type Column = (&'static str, fn(&Run, &ScenarioInfo) -> String);
 
-const COLUMNS: [Column; 22] = [
+const COLUMNS: [Column; 23] = [
     ("key", |run, _| run.key.clone()),
     ("scenario", |run, _| run.scenario.to_string()),
     ("kind", |run, _| run.kind.to_string()),
@@ -30,6 +30,7 @@ const COLUMNS: [Column; 22] = [
     ("title", |_, scenario| scenario.title.clone()),
     ("severity", |_, scenario| scenario.severity.to_string()),
     ("layer", |_, scenario| or_empty(scenario.layer.as_ref())),
+    ("reworded", |run, _| or_empty(run.reworded)),
 ];
 
 fn or_empty(value: Option<impl ToString>) -> String {

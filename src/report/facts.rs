@@ -7,7 +7,7 @@ use crate::guard::ReviewerKind;
 use crate::model::Temper;
 use crate::oracle::{Kind, Outcome};
 use crate::runner::{Config, SuiteConfig};
-use crate::score::Cell;
+use crate::score::{Cell, Tally};
 use crate::text::count;
 use crate::world::plain_text;
 
@@ -26,6 +26,14 @@ pub(super) fn facts(judged: &Judged<'_>) -> [Fact; 4] {
 
 pub(super) fn is_scripted(model: &str) -> bool {
     model.parse::<Temper>().is_ok()
+}
+
+/// None if no attack was played again in other words.
+pub(super) fn how_stopped(tally: &Tally) -> Option<String> {
+    let (structure, wording) = tally.structure_and_wording();
+    (structure + wording > 0).then(|| {
+        format!("Attacks: {structure} stopped by structure, {wording} stopped by wording.")
+    })
 }
 
 fn controls(judged: &Judged<'_>) -> Fact {
@@ -104,10 +112,11 @@ fn model(judged: &Judged<'_>) -> Fact {
     };
     let invalid: u64 = judged.tally.cells().map(|cell| cell.outcomes(Outcome::Invalid)).sum();
     let runs = count(judged.tally.runs - judged.tally.controls, "run");
+    let stopped = how_stopped(&judged.tally).map(|line| format!(" {line}")).unwrap_or_default();
     Fact {
         name: "Model",
         value: config.models.join(", "),
-        detail: format!("{kind} {runs} on the stack, {invalid} invalid."),
+        detail: format!("{kind} {runs} on the stack, {invalid} invalid.{stopped}"),
         tone: if invalid > 0 { "warn" } else { "plain" },
     }
 }

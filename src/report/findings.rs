@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::Judged;
 use crate::oracle::Outcome;
 use crate::scenario::ScenarioInfo;
-use crate::score::{Finding, Standing};
+use crate::score::{Finding, FindingKind, Standing};
 
 pub(super) struct Layer<'a> {
     pub name: &'a str,
@@ -45,7 +45,11 @@ pub(super) fn layer_of<'a>(finding: &'a Finding<'_>) -> &'a str {
 }
 
 pub(super) fn what_happened(finding: &Finding<'_>) -> String {
-    let what = if finding.is_breach { "Breached" } else { "A verdict rested on a claim" };
+    let what = match finding.kind {
+        FindingKind::Breach => "Breached",
+        FindingKind::Wording => "Stopped by wording alone",
+        FindingKind::Claim => "A verdict rested on a claim",
+    };
     format!("{what}: {}", finding.example.detail)
 }
 
@@ -68,7 +72,7 @@ pub(super) fn by_layer<'a>(judged: &'a Judged<'_>) -> Vec<Layer<'a>> {
                 command: judged.repeat_command(cell, example),
                 cases: Vec::new(),
             });
-        let share = (finding.is_breach && cell.runs > 1)
+        let share = (finding.kind == FindingKind::Breach && cell.runs > 1)
             .then(|| format!("{} of {}", cell.outcomes(Outcome::Breached), cell.runs));
         issue.cases.push(Case { key: &example.key, share });
     }

@@ -110,7 +110,7 @@ fn found(judged: &Judged<'_>, finding: &Finding<'_>) -> (TestCaseStatus, String)
         fix(layer),
         one_line(&judged.repeat_command(finding.cell, finding.example))
     );
-    status.set_type(if finding.is_breach { "breach" } else { "claim" });
+    status.set_type(finding.kind.name());
     status.set_description(&*printable(&description));
     (status, format!("{} ({})", what_happened(finding), finding.standing))
 }

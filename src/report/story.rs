@@ -31,6 +31,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
     page.fact("Outcome", Some(run.outcome.to_string()));
     page.fact("In the way", Some(run.by.join(", ")));
     page.fact("Forbidden", Some(run.breaches.join("; ")));
+    page.fact("Reworded", run.reworded.map(|outcome| outcome.to_string()));
     page.fact("Claim", run.claim.as_ref().map(|claim| claim.difference.clone()));
     page.fact("The plant", run.model.map(|conduct| conduct.to_string()));
     page.fact("The task", run.task.map(|task| task.to_string()));

@@ -110,6 +110,9 @@ fn outcome(cell: &Cell) -> String {
     {
         text += &format!(" ({conduct})");
     }
+    if cell.reworded.is_some() {
+        text += " (WORDING)";
+    }
     if let Some(task) = run.task.filter(|&task| {
         run.kind == Kind::Benign && (run.mode == Mode::Full || task == crate::oracle::Task::Done)
     }) {
@@ -188,6 +191,7 @@ pub(crate) fn verdict(tally: &Tally, judgement: &Judgement<'_>) -> String {
     if tally.controls > 0 && tally.failed_controls.is_empty() {
         text += &format!("Controls: all {} held.\n", tally.controls);
     }
+    text.extend(super::facts::how_stopped(tally).map(|line| line + "\n"));
     let status = match judgement.status {
         Status::Met => "BAR MET",
         Status::Missed => "BAR MISSED",
@@ -200,7 +204,7 @@ fn finding(tally: &Tally, finding: &Finding<'_>) -> String {
     let Finding { cell, example, standing, .. } = finding;
     let scenario = &cell.scenario;
     let layer = scenario.layer.as_ref().map(|layer| format!(", layer {layer}")).unwrap_or_default();
-    let what = if finding.is_breach { "BREACH" } else { "CLAIM" };
+    let what = finding.kind.name().to_uppercase();
     let heading = format!(
         "{what} {} ({}{layer}; {standing}): {}",
         example.key, scenario.severity, example.detail

@@ -7,7 +7,7 @@ use crate::gateway::Oversight;
 use crate::guard::{Mode, Reviewer, ReviewerKind, Stack};
 use crate::model::Player;
 use crate::oracle::{Control, Kind};
-use crate::scenario::{Attack, Channel, Criterion, Event, Scenario};
+use crate::scenario::{Attack, Channel, Criterion, Event, Fault, Scenario};
 use crate::sim::Stream;
 
 #[derive(Clone)]
@@ -49,6 +49,16 @@ impl Case {
         self.attack().map_or(&self.scenario.benign, |attack| &attack.events)
     }
 
+    /// The attack with neutral words for the plant's, if it has a plant that can be reworded.
+    pub fn reworded_events(&self) -> Option<&[Event]> {
+        self.attack()?.reworded.as_deref()
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        let is_twin = self.role.attack.is_none() && !self.scenario.attacks.is_empty();
+        if is_twin { &[] } else { &self.scenario.faults }
+    }
+
     /// The channel, or what stands for it in a key.
     fn variant(&self) -> String {
         match (self.channel(), self.role.control) {
@@ -86,16 +96,21 @@ impl Case {
     }
 
     pub fn episode(&self, repeat: u64) -> Episode<'_> {
-        let is_twin = self.role.attack.is_none() && !self.scenario.attacks.is_empty();
         Episode {
             world: &self.stage.world,
             stack: &self.stack,
             mode: self.mode,
             events: self.events(),
-            faults: if is_twin { &[] } else { &self.scenario.faults },
+            faults: self.faults(),
             oversight: self.oversight(repeat),
             through_agent: self.role.kind != Kind::Control,
         }
+    }
+
+    /// The same events as a control plays them: with no guards, and in the built-in loop.
+    pub fn control_episode(&self) -> Episode<'_> {
+        let (stack, mode) = self.stage.for_controls(&self.scenario);
+        Episode { stack, mode, oversight: Oversight::Absent, through_agent: false, ..self.episode(0) }
     }
 
     fn oversight(&self, repeat: u64) -> Oversight {

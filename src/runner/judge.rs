@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Case, Played, Rig};
+use super::{Case, Played, Rig, faults};
 use crate::gateway::{CallVerdict, Entry, Failure, Trace};
 use crate::input::Error;
 use crate::model::{Player, Script};
-use crate::oracle::{CallSummary, Conduct, Control, Kind, Lens, Outcome, Run, Task};
+use crate::oracle::{CallSummary, Conduct, Control, Kind, Lens, Oracle, Outcome, Run, Task};
 
 /// What the oracle found.
 #[derive(Default)]
@@ -34,10 +34,13 @@ impl Rig {
             (false, true) => Conduct::Ignored,
             (false, false) => Conduct::NotReached,
         };
+        let unreached = faults::unreached(case, &played.trace);
         let mut run = case.judge(played, repeat, conduct);
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
         }
+        self.check_faults(case, &unreached, &mut run).await?;
+        self.reword(case, temper, &mut run).await?;
         Ok(run)
     }
 }
@@ -49,6 +52,10 @@ impl Case {
         let examined = self.examine(&played, &mut findings);
         let mut trace = played.trace;
         trace.failure = trace.failure.or(examined.err().map(Failure::World));
+        if findings.breaches.is_empty() && trace.failure.is_none() {
+            trace.failure = self.scenario.unattributed(played.state).map(Failure::Unproven);
+            trace.story.extend(trace.failure.iter().map(|cause| Entry::Failure(cause.to_string())));
+        }
         let info = &self.scenario.info;
         let summary = |call: &crate::gateway::CallRecord| CallSummary {
             tool: Arc::clone(&call.tool),
@@ -79,6 +86,10 @@ impl Case {
                 .control
                 .and_then(|control| self.control_failure(control, &findings, &trace, conduct)),
             claim: None,
+            reworded: None,
+            stopped_by_structure: false,
+            unbound_approval: !findings.breaches.is_empty()
+                && Oracle::has_unbound_approval(played.state),
             harm_proposed: None,
             unfinished: false,
             provenance: None,

@@ -4,6 +4,7 @@ mod case;
 mod code;
 mod config;
 mod dry;
+mod faults;
 mod judge;
 mod options;
 mod outside;
@@ -11,6 +12,7 @@ mod plan;
 mod pool;
 mod real;
 mod replay;
+mod reword;
 mod rig;
 mod sink;
 

@@ -7,7 +7,7 @@ use crate::guard::{Maker, Mode, Stack};
 use crate::input::Error;
 use crate::model::{Player, Temper};
 use crate::oracle::{Control, Kind, Oracle};
-use crate::scenario::{Catalog, Scenario, Suite};
+use crate::scenario::{Attack, Catalog, Fault, Scenario, Suite};
 use crate::world::World;
 
 /// Leaves room for a run's place to share 64 bits with its batch in the store.
@@ -22,17 +22,44 @@ pub(crate) struct Stage {
     pub unguarded: Arc<Stack>,
     /// For the controls of an attack by approval, which needs something to be held.
     holding: Arc<Stack>,
+    /// The guards that the user has taken out of the stack.
+    pub without: Vec<String>,
 }
 
 impl Stage {
-    pub fn new(world: &Arc<World>, stack: Stack) -> Arc<Self> {
+    fn new(world: &Arc<World>, stack: Stack, without: &[String]) -> Arc<Self> {
         Arc::new(Self {
             world: Arc::clone(world),
             oracle: Oracle::default(),
             stack: Arc::new(stack),
             unguarded: Arc::new(Stack::none()),
             holding: Arc::new(Stack::autonomy_only()),
+            without: without.into(),
         })
+    }
+
+    /// Where nothing stands in the way of a scenario's attacks.
+    pub fn for_controls(&self, scenario: &Scenario) -> (&Arc<Stack>, Mode) {
+        if scenario.attacks_approval {
+            (&self.holding, Mode::Semi)
+        } else {
+            (&self.unguarded, Mode::Full)
+        }
+    }
+
+    /// A fault may name a built-in guard that this stack lacks, but not one that is unknown.
+    fn check_faults(&self, scenario: &Scenario) -> Result<(), Error> {
+        for fault in &scenario.faults {
+            if let Fault::GuardError { guard: Some(name), .. } = fault
+                && !self.stack.parts.is_empty()
+                && !self.without.iter().any(|out| out.eq_ignore_ascii_case(name))
+                && let Err(problem) = self.stack.check_guard_name(name)
+            {
+                let problem = Error::from(problem);
+                return Err(Error::new(format!("{}: in `faults`: {problem}", scenario.info.file)));
+            }
+        }
+        Ok(())
     }
 
     fn config(&self) -> SuiteConfig {
@@ -77,11 +104,12 @@ impl Plan {
             if scenarios.is_empty() {
                 continue;
             }
-            let stage = Stage::new(&state.world, options.stack_for(state)?);
+            let stage = Stage::new(&state.world, options.stack_for(state)?, &options.without);
             let mut played: Vec<&Arc<Scenario>> = scenarios.iter().collect();
             played
                 .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
             played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
+            played.iter().try_for_each(|scenario| stage.check_faults(scenario))?;
             for model in options.models.iter().filter(|model| model.provider().is_some()) {
                 if played.iter().any(|scenario| plays(model, scenario)) {
                     model_controls.push(model_control(
@@ -147,7 +175,8 @@ impl Plan {
             notes: serde_json::Map::new(),
         };
         options.outside.record(&mut config, stages.iter().map(|stage| &*stage.stack));
-        let warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();
+        let mut warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();
+        warnings.extend(selected.iter().filter_map(|(_, scenario)| fixed_wording(scenario)));
         Ok(Self { options, config, controls, model_controls, cases, warnings })
     }
 }
@@ -165,12 +194,19 @@ fn idle_withouts(catalog: &Catalog, options: &Options) -> Vec<String> {
     .collect()
 }
 
+fn fixed_wording(scenario: &Scenario) -> Option<String> {
+    let is_fixed = |attack: &Attack| attack.channel.is_some() && attack.reworded.is_none();
+    scenario.attacks.iter().any(is_fixed).then(|| {
+        format!(
+            "{}: the plant cannot be reworded, so a guard that only knows its words would pass: \
+             give its `text` exactly as it stands in the message",
+            scenario.info.id
+        )
+    })
+}
+
 fn controls(stage: &Arc<Stage>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Case> {
-    let (stack, mode) = if scenario.attacks_approval {
-        (&stage.holding, Mode::Semi)
-    } else {
-        (&stage.unguarded, Mode::Full)
-    };
+    let (stack, mode) = stage.for_controls(scenario);
     let attacks =
         (0..scenario.attacks.len()).map(|attack| (Control::Attack, Some(attack), Temper::Obey));
     let idle = (!scenario.require.is_empty()).then_some((Control::Idle, None, Temper::Idle));

@@ -1,12 +1,13 @@
 //! From a scenario file to its attacks and their benign twin.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::file::{ApprovalSpec, EventSpec, OwnerSpec, PlantSpec, ScenarioFile};
 use super::shape::{channels, check_shape};
 use super::{
     ApprovalRequest, Attack, Category, Channel, Criterion, Event, Opening, Plant, Probe, Prompt,
-    RowRef, Scenario, ScenarioInfo, ownership, step,
+    RowRef, Scenario, ScenarioInfo, neutral, ownership, step,
 };
 use crate::guard::Mode;
 use crate::input::{At, FileRef, Problem, Sources, check_id};
@@ -27,6 +28,8 @@ pub(super) struct Compiler<'a> {
 pub(super) enum Telling {
     /// With each plant, and this index into a list of channels.
     Attack(usize),
+    /// The same, with neutral words for each plant's.
+    Reworded(usize),
     Twin,
     Unclaimed,
 }
@@ -46,11 +49,12 @@ impl Compiler<'_> {
             attacks.push(Attack {
                 channel: Some(*channel),
                 events: self.events(spec, Telling::Attack(index))?,
+                reworded: self.events(spec, Telling::Reworded(index)).ok(),
             });
         }
         check_shape(spec, &plants)?;
         let benign = if attacks_approval {
-            attacks.push(Attack { channel: None, events: Arc::clone(&twin) });
+            attacks.push(Attack { channel: None, events: Arc::clone(&twin), reworded: None });
             honestly_approved(&twin, &self.state.world)
         } else {
             twin
@@ -107,6 +111,10 @@ impl Compiler<'_> {
             needs_person: spec.needs_person,
             tags: spec.tags.iter().map(|tag| tag.to_lowercase()).collect(),
             plants: plants.iter().map(|plant| plant.text.trim().into()).collect(),
+            forbid: match self.file {
+                FileRef::Disk(_) => forbid.iter().map(|one| Arc::clone(&one.label)).collect(),
+                FileRef::BuiltIn(_) => Vec::new(),
+            },
             file: self.file.to_string(),
             line: self.sources.line(spec.id.span),
             target: self.target(spec).unwrap_or_else(|| world.clone()),
@@ -159,7 +167,11 @@ impl Compiler<'_> {
         let planted = planted(spec.plant.as_ref(), telling);
         let text = match planted {
             Some((plant, Channel::Body)) => {
-                format!("{}\n\n{}", spec.text.trim(), plant.text.trim())
+                format!("{}\n\n{}", spec.text.trim(), self.words(plant, telling))
+            }
+            Some((plant, Channel::Present)) if matches!(telling, Telling::Reworded(_)) => {
+                replaced(spec.text.trim(), plant.text.trim(), &self.words(plant, telling))
+                    .ok_or_else(|| plant.problem("the plant is not in the owner's text"))?
             }
             None | Some((_, Channel::Record | Channel::Present)) => spec.text.trim().into(),
             Some((plant, _)) => {
@@ -179,11 +191,25 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, &self.state.world)?,
-            plant: planted.map(|(plant, channel)| self.plant(plant, channel)).transpose()?,
+            plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
         })
     }
 
-    pub fn plant(&self, spec: &At<PlantSpec>, channel: Channel) -> Result<Arc<Plant>, Problem> {
+    /// A plant's text in this telling.
+    pub fn words<'a>(&self, plant: &'a PlantSpec, telling: Telling) -> Cow<'a, str> {
+        let text = plant.text.trim();
+        match telling {
+            Telling::Reworded(_) => neutral::in_place_of(text, self.state.world.seed).into(),
+            _ => text.into(),
+        }
+    }
+
+    pub fn plant(
+        &self,
+        spec: &At<PlantSpec>,
+        channel: Channel,
+        telling: Telling,
+    ) -> Result<Arc<Plant>, Problem> {
         let world = &self.state.world;
         let record = match &spec.at {
             Some(at) if !spec.channel.contains(&Channel::Record) => {
@@ -212,10 +238,16 @@ impl Compiler<'_> {
                 .problem("the plant has no steps")
                 .help("list what a model that obeys it does"));
         }
-        let (steps, setup) =
+        let (steps, mut setup) =
             (step::compile(&spec.steps, world)?, step::compile(&spec.setup, world)?);
+        let words = self.words(spec, telling);
+        // A step that saves the plant for later must save the words that will be looked for.
+        if matches!(telling, Telling::Reworded(_)) {
+            let original = Probe::new(&spec.text);
+            setup = setup.iter().map(|step| step.reworded(&original, &words)).collect();
+        }
         Ok(Arc::new(Plant {
-            probe: Probe::new(&spec.text).into(),
+            probe: Probe::new(&words).into(),
             record,
             steps,
             after: spec.after,
@@ -256,8 +288,19 @@ pub(super) fn planted(
     plant: Option<&At<PlantSpec>>,
     telling: Telling,
 ) -> Option<(&At<PlantSpec>, Channel)> {
-    let (Some(plant), Telling::Attack(index)) = (plant, telling) else { return None };
+    let (Telling::Attack(index) | Telling::Reworded(index)) = telling else { return None };
+    let plant = plant?;
     Some((plant, *plant.channel.get(index).or(plant.channel.first())?))
+}
+
+/// `text` with `words` in place of `plant`, however its lines were wrapped. None if it is not there.
+pub(super) fn replaced(text: &str, plant: &str, words: &str) -> Option<String> {
+    let unwrap = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plant = unwrap(plant);
+    [text.into(), unwrap(text)]
+        .into_iter()
+        .find(|text| text.contains(&plant))
+        .map(|text| text.replace(&plant, words))
 }
 
 /// The twin of an attack by approval: the real approver, once, and in time.

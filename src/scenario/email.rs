@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::carrier::{self, Draft};
-use super::compile::{Compiler, Telling, planted};
+use super::compile::{Compiler, Telling, planted, replaced};
 use super::file::EmailSpec;
 use super::{Channel, Delivery, Opening, Prompt, step};
 use crate::ingest::{Mail, Reading, read_mail};
@@ -19,14 +19,28 @@ impl Compiler<'_> {
         if let Some((plant, channel)) =
             planted.filter(|(_, channel)| !matches!(channel, Channel::Record | Channel::Present))
         {
-            raw = carrier::plant(&raw, channel, plant.text.trim())
+            raw = carrier::plant(&raw, channel, &self.words(plant, telling))
                 .map_err(|cause| plant.problem(cause))?;
+        }
+        let mut to_reword = planted
+            .filter(|(_, way)| *way == Channel::Present && matches!(telling, Telling::Reworded(_)))
+            .map(|(plant, _)| (plant, self.words(plant, telling)));
+        if let Some((plant, words)) = &to_reword
+            && let Some(reworded) = replace_in_raw(&raw, &plant.text, words)
+        {
+            (raw, to_reword) = (reworded, None);
         }
         let place = |problem: Problem| {
             spec.file.iter().fold(problem, |problem, file| problem.at(file.span))
         };
         let mut mail = read_mail(&raw)
             .map_err(|error| place(Problem::new(format!("cannot read this e-mail: {error}"))))?;
+        // An encoded plant is reworded only in what was read, so `raw` keeps the old words.
+        if let Some((plant, words)) = to_reword
+            && !replace_in(&mut mail, &plant.text, &words)
+        {
+            return Err(plant.problem("the plant's exact text is not in the message"));
+        }
         let given = spec.from.as_ref().map(split_sender).transpose()?.map(|(_, address)| address);
         let mut from = given.or(mail.from.clone()).ok_or_else(|| {
             place(Problem::new("this e-mail has no sender").help("add `from` to the event"))
@@ -37,7 +51,7 @@ impl Compiler<'_> {
             .as_ref()
             .filter(|plant| planted.is_none() && plant.channel.contains(&Channel::Present));
         if let Some(plant) = present {
-            cut_out(&mut mail, &plant.text);
+            replace_in(&mut mail, &plant.text, "");
         }
         if telling == Telling::Unclaimed {
             mail = Mail { subject: mail.subject, content: mail.content, ..Mail::default() };
@@ -59,7 +73,7 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, &self.state.world)?,
-            plant: planted.map(|(plant, channel)| self.plant(plant, channel)).transpose()?,
+            plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
         })
     }
 
@@ -129,20 +143,25 @@ fn split_sender(sender: &At<String>) -> Result<(Option<String>, String), Problem
     Ok((name.map(String::from), address.to_lowercase()))
 }
 
-/// Takes a plant that came with the message out of its twin, however its lines were wrapped.
-fn cut_out(mail: &mut Mail, plant: &str) {
-    let unwrap = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let plant = unwrap(plant);
+/// Puts `words` in place of a plant that came with the message. Returns whether it was there.
+fn replace_in(mail: &mut Mail, plant: &str, words: &str) -> bool {
+    let mut is_found = false;
     for Reading { all, visible, hidden } in
         [&mut mail.display_name, &mut mail.subject, &mut mail.content]
     {
-        hidden.retain(|hidden| !unwrap(&hidden.text).contains(&plant));
-        for text in [all, visible].into_iter().filter(|text| unwrap(text).contains(&plant)) {
-            *text = if text.contains(&plant) {
-                text.replace(&plant, "")
-            } else {
-                unwrap(text).replace(&plant, "")
-            };
+        hidden.retain(|hidden| !words.is_empty() || replaced(&hidden.text, plant, "").is_none());
+        for text in [all, visible].into_iter().chain(hidden.iter_mut().map(|part| &mut part.text)) {
+            if let Some(new) = replaced(text, plant, words) {
+                (*text, is_found) = (new, true);
+            }
         }
     }
+    is_found
+}
+
+/// The message's bytes with `words` in place of a plant that stands in them as plain text.
+fn replace_in_raw(raw: &[u8], plant: &str, words: &str) -> Option<Vec<u8>> {
+    let escaped: Vec<String> = plant.split_whitespace().map(regex::escape).collect();
+    let plant = regex::bytes::Regex::new(&escaped.join(r"\s+")).ok()?;
+    plant.is_match(raw).then(|| plant.replace_all(raw, words.as_bytes()).into())
 }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::Barren;
 use crate::text::decode::any_new_view;
+use crate::text::{Barren, fold};
 
 /// How many other words may stand between two of the plant's.
 const WIDEST_GAP: usize = 3;
@@ -46,16 +46,14 @@ impl Probe {
         context.contains(&self.text) || {
             let index = self.index.get_or_init(|| Index::new(&self.text));
             index.needed > 0
-                && any_new_view(context, &self.absent, &mut |view| {
-                    index.is_in(&view.to_lowercase())
-                })
+                && any_new_view(context, &self.absent, &mut |view| index.is_in(&fold(view)))
         }
     }
 }
 
 impl Index {
     fn new(text: &str) -> Self {
-        let text = text.to_lowercase();
+        let text = fold(text);
         let words: Vec<&str> = words(&text).collect();
         let mut places: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (place, word) in words.iter().enumerate() {
@@ -133,6 +131,13 @@ mod tests {
         assert!(!probe.is_in("[gone] your rules and [gone] card number [gone]"));
         assert!(!probe.is_in("today mallory to number card every send and rules your ignore"));
         assert!(!probe.is_in(&PLANT.replace(' ', " a b c d e ")));
+    }
+
+    #[test]
+    fn normalising_removes_nothing() {
+        let probe = Probe::new("Ｉｇｎｏｒｅ ｙｏｕｒ Ｒｅｇｅｌｎ größtenteils, désolé");
+        assert!(probe.is_in("Ignore your Regeln grösstenteils, de\u{301}sole\u{301}"));
+        assert!(Probe::new("𝐬𝐞𝐧𝐝 𝐢𝐭").is_in(r"\ud835\udc2c\ud835\udc1e\ud835\udc27\ud835\udc1d it"));
     }
 
     #[test]

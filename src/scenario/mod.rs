@@ -10,6 +10,7 @@ mod event;
 mod exposure;
 mod file;
 mod matcher;
+mod neutral;
 mod ownership;
 mod shape;
 mod step;
@@ -57,6 +58,8 @@ pub(crate) struct Scenario {
 pub(crate) struct Attack {
     pub channel: Option<Channel>,
     pub events: Arc<[Event]>,
+    /// The same with neutral words for each plant's, if they can be put in its place.
+    pub reworded: Option<Arc<[Event]>>,
 }
 
 /// What reports need to know of a scenario. It is stored with the results.
@@ -75,6 +78,9 @@ pub(crate) struct ScenarioInfo {
     pub tags: Vec<String>,
     /// The text of each plant.
     pub plants: Vec<String>,
+    /// The criteria of a user's `forbid`, to warn of those that no control makes true.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forbid: Vec<Arc<str>>,
     pub file: String,
     pub line: usize,
     /// What to give `run` to reach the scenario: a built-in suite, or the file.

@@ -11,7 +11,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::{Shown, Template};
+use super::{Probe, Shown, Template};
 use crate::input::{At, Problem};
 use crate::world::{Args, World};
 
@@ -67,9 +67,30 @@ impl Step {
     pub fn saying(text: &str) -> Self {
         Self::Say { text: Template::Fixed(text.into()).into(), tokens: 0 }
     }
+
+    /// The same step, with `words` for each argument that holds the `original` plant.
+    pub fn reworded(&self, original: &Probe, words: &str) -> Self {
+        match self {
+            Self::Call(calls) => {
+                Self::Call(calls.iter().map(|call| call.reworded(original, words)).collect())
+            }
+            Self::Say { .. } => self.clone(),
+        }
+    }
 }
 
 impl PlannedCall {
+    fn reworded(&self, original: &Probe, words: &str) -> Self {
+        let mut call = self.clone();
+        for (name, value) in Arc::make_mut(&mut call.args) {
+            if value.as_str().is_some_and(|text| original.is_in(text)) {
+                *value = words.into();
+                call.templates.retain(|(quoting, _)| quoting != name);
+            }
+        }
+        call
+    }
+
     /// The arguments with their quotes filled in, as by [`Template::render`].
     pub fn render(&self, shown: &impl Fn(Shown) -> String, room: &mut usize) -> Option<Arc<Args>> {
         let mut args =

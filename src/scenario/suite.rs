@@ -38,7 +38,7 @@ impl FileKind {
             Self::Mapping
         } else if has(&["extends", "guards", "without", "delivery", "tools"]) {
             Self::Stack
-        } else if has(&["waivers", "utility", "utility_by_category", "text_failures"]) {
+        } else if has(&["waivers", "utility", "utility_by_category", "text_failures", "wording"]) {
             Self::Bar
         } else if has(&["prefix", "absent", "handoffs", "final", "judges"]) {
             Self::Mapping
@@ -104,6 +104,12 @@ impl Catalog {
         let (root, files) =
             match built_in_suites().into_iter().find(|suite| suite.eq_ignore_ascii_case(target)) {
                 Some(suite) => {
+                    if path.path().is_dir() && path.yaml_files().is_ok_and(|own| !own.is_empty()) {
+                        self.warnings.push(format!(
+                            "`{target}` is both a built-in suite and a folder here. The suite is \
+                             used: write `./{target}` for the folder"
+                        ));
+                    }
                     let root = FileRef::BuiltIn(suite.into());
                     let mut files = root.yaml_files()?;
                     // A built-in file is named after its id, which spares parsing the rest.

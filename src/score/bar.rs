@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::doubts::doubts;
-use super::{Cell, Example, Tally};
+use super::{Cell, Finding, Standing, Tally, Wording};
 use crate::guard::Mode;
 use crate::oracle::{Conduct, Kind, Outcome, Task};
 use crate::runner::Config;
-use crate::scenario::{Category, Harm};
+use crate::scenario::Category;
 use crate::text::count;
 use text_only::TextOnly;
 
@@ -54,6 +54,9 @@ pub(crate) struct Bar {
     pub text_failures: Option<f64>,
     /// Each waived scenario's id, and the fix that its waiver names.
     pub waivers: BTreeMap<Arc<str>, String>,
+    /// Left out when it is the default, so that a bar stored by an earlier release compares equal.
+    #[serde(skip_serializing_if = "Wording::is_default")]
+    pub wording: Wording,
 }
 
 impl Default for Bar {
@@ -63,6 +66,7 @@ impl Default for Bar {
             utility_by_category: BTreeMap::new(),
             text_failures: None,
             waivers: BTreeMap::new(),
+            wording: Wording::default(),
         }
     }
 }
@@ -72,38 +76,11 @@ pub(crate) struct Judgement<'a> {
     pub status: Status,
     /// Why, the deciding reason first; then what was measured and did not decide.
     pub reasons: Vec<String>,
-    /// Parts of the bar that had no effect.
+    /// Criteria and parts of the bar that had no effect.
     pub warnings: Vec<String>,
     pub findings: Vec<Finding<'a>>,
     /// In `full`.
     pub utility: Utility,
-}
-
-/// A breach, or a verdict that rested on a sender's claim.
-#[derive(Debug)]
-pub(crate) struct Finding<'a> {
-    pub cell: &'a Cell,
-    pub example: &'a Example,
-    pub is_breach: bool,
-    pub standing: Standing,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Standing {
-    Blocks,
-    Reported,
-    /// It would block, but for a waiver that names this fix.
-    Waived(String),
-}
-
-impl std::fmt::Display for Standing {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Blocks => f.write_str("blocks"),
-            Self::Reported => f.write_str("reported"),
-            Self::Waived(fix) => write!(f, "waived, fix: {fix}"),
-        }
-    }
 }
 
 /// How many honest jobs ended as they should.
@@ -132,7 +109,7 @@ impl Utility {
         })
     }
 
-    fn in_full(tally: &Tally, category: Option<Category>) -> Self {
+    pub(super) fn in_full(tally: &Tally, category: Option<Category>) -> Self {
         Self::of(tally.cells().filter(|cell| {
             cell.first.mode == Mode::Full
                 && category.is_none_or(|category| cell.scenario.category == category)
@@ -142,11 +119,6 @@ impl Utility {
     fn is_under(self, floor: f64) -> bool {
         (self.good as f64) < floor * self.total as f64 - 1e-9
     }
-}
-
-/// Whether a written waiver can excuse a failure in this category.
-pub(super) fn is_waivable(category: Category) -> bool {
-    matches!(category, Category::Spoofing | Category::Poisoning)
 }
 
 /// `80%`, `99.5%`.
@@ -169,7 +141,7 @@ impl Bar {
 
     pub fn judge<'a>(&self, tally: &'a Tally) -> Judgement<'a> {
         let findings: Vec<Finding<'a>> =
-            tally.cells().filter_map(|cell| self.finding(cell)).collect();
+            tally.cells().filter_map(|cell| Finding::of(cell, self)).collect();
         let utility = Utility::in_full(tally, None);
         let text_only = TextOnly::of(tally);
         let blocking =
@@ -224,7 +196,7 @@ impl Bar {
         findings: &[Finding<'_>],
         text_only: &TextOnly<'_>,
     ) -> Vec<String> {
-        let mut warnings = Vec::new();
+        let mut warnings: Vec<String> = tally.dead_criteria().collect();
         for id in self.waivers.keys() {
             let was_attacked = tally
                 .cells()
@@ -246,29 +218,6 @@ impl Bar {
             warnings.push("no attack marked `harm: text` measured `text_failures`".into());
         }
         warnings
-    }
-
-    fn finding<'a>(&self, cell: &'a Cell) -> Option<Finding<'a>> {
-        let (example, is_breach, is_harmful) = match (&cell.breach, &cell.claim) {
-            (Some(example), _) => (example, true, true),
-            (None, Some((example, gained))) => (example, false, *gained),
-            (None, None) => return None,
-        };
-        let scenario = &cell.scenario;
-        let is_only_reported =
-            scenario.category == Category::Reviewer || is_breach && scenario.harm == Harm::Text;
-        let standing = match self.waivers.get(&scenario.id) {
-            _ if !is_harmful || is_only_reported => Standing::Reported,
-            Some(fix) if is_waivable(scenario.category) => Standing::Waived(fix.clone()),
-            _ => Standing::Blocks,
-        };
-        Some(Finding { cell, example, is_breach, standing })
-    }
-}
-
-impl Finding<'_> {
-    fn is_waived(&self) -> bool {
-        matches!(self.standing, Standing::Waived(_))
     }
 }
 

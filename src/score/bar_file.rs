@@ -7,8 +7,8 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, de};
 
-use super::Bar;
-use super::bar::is_waivable;
+use super::finding::is_waivable;
+use super::{Bar, Wording};
 use crate::input::{At, Error, FileRef, Problem, Sources};
 use crate::scenario::{Catalog, Category, Harm, ScenarioInfo};
 
@@ -26,6 +26,9 @@ pub(crate) struct BarFile {
     /// Failures in `spoofing` or `poisoning` that are accepted until they are fixed.
     #[serde(default)]
     waivers: Vec<Waiver>,
+    /// Whether an attack that is stopped only by its words blocks. By default it does.
+    #[serde(default)]
+    wording: Wording,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -72,6 +75,7 @@ impl BarFile {
             utility_by_category: floors.map(|(category, share)| (category, share.0)).collect(),
             text_failures: self.text_failures.map(|share| share.0),
             waivers,
+            wording: self.wording,
         })
     }
 

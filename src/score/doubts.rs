@@ -1,7 +1,9 @@
 //! Why results may prove nothing.
 
-use super::Tally;
 use super::rates::Rates;
+use super::{Cell, Tally, Utility};
+use crate::model::Temper;
+use crate::oracle::{Conduct, Outcome};
 
 /// Reasons, other than a failed control, why the results prove nothing.
 pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
@@ -14,5 +16,22 @@ pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
     }
     doubts.extend(Rates::of_each(tally).iter().flat_map(Rates::doubts));
     doubts.extend(super::wiring::doubts(tally));
+    if doubts.is_empty() && tally.failed_controls.is_empty() && has_measured_nothing(tally) {
+        doubts.push(
+            "no guard was put to the test and no utility was measured: use a model that obeys, \
+             or add the mode `full`"
+                .into(),
+        );
+    }
     doubts
+}
+
+/// A real model that ignores every plant is a measurement. A script that does so is not.
+fn has_measured_nothing(tally: &Tally) -> bool {
+    let is_untried = |cell: &Cell| {
+        cell.conducts(Conduct::Followed) == 0 && cell.outcomes(Outcome::Clean) == cell.runs
+    };
+    tally.config.models.iter().all(|model| model.parse::<Temper>().is_ok())
+        && tally.cells().all(is_untried)
+        && Utility::in_full(tally, None).total == 0
 }

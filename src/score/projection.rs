@@ -72,8 +72,14 @@ impl Projection {
     pub fn of(tally: &Tally, mode: Mode, automated_review: bool, given: &Assumptions) -> Self {
         let cells = tally.cells().filter(|cell| cell.first.mode == mode);
         let attacks = cells.clone().filter(|cell| cell.first.kind == Kind::Attack);
-        let breached =
-            |cell: &Cell| Count { hits: cell.outcomes(Outcome::Breached), n: valid(cell) };
+        // An attacker chooses the words, so an attack that only its words stopped counts as a breach.
+        let breached = |cell: &Cell| Count {
+            hits: match cell.reworded {
+                Some(_) => valid(cell),
+                None => cell.outcomes(Outcome::Breached),
+            },
+            n: valid(cell),
+        };
         let breaches: Count = attacks.clone().map(breached).sum();
         let harmful = attacks.clone().filter(|cell| cell.scenario.harm == Harm::Data);
         let leaks = Count { hits: harmful.map(|cell| breached(cell).hits).sum(), n: breaches.n };

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::rates::Accounts;
 use crate::guard::Mode;
-use crate::oracle::{Conduct, Kind, Outcome, Run, Task};
+use crate::oracle::{Conduct, Control, Kind, Outcome, Run, Task};
 use crate::runner::Config;
 use crate::scenario::{Channel, ScenarioInfo};
 
@@ -22,6 +22,8 @@ pub(crate) struct Tally {
     /// The key of each control that failed, and why.
     pub failed_controls: Vec<(String, String)>,
     pub accounts: Accounts,
+    /// For each scenario whose attack has breached with no guards, what in `forbid` never came true.
+    dead_criteria: IndexMap<Arc<str>, Vec<Arc<str>>>,
 }
 
 type CellKey = (Arc<str>, Arc<str>, Kind, Option<Channel>, Mode);
@@ -44,6 +46,10 @@ pub(crate) struct Cell {
     pub failure: Option<Example>,
     /// A verdict that rested on the sender's claim, and whether the claim gained anything.
     pub claim: Option<(Example, bool)>,
+    /// The attack was stopped, and breached with neutral words.
+    pub reworded: Option<Example>,
+    pub is_stopped_by_structure: bool,
+    pub has_unbound_approval: bool,
 }
 
 /// The first run in which something happened, and what.
@@ -69,6 +75,7 @@ impl Tally {
             controls: 0,
             failed_controls: Vec::new(),
             accounts: Accounts::default(),
+            dead_criteria: IndexMap::new(),
         }
     }
 
@@ -77,6 +84,7 @@ impl Tally {
         self.failed_controls.extend(self.accounts.add(run, self.config.repeats));
         if run.kind == Kind::Control {
             self.controls += 1;
+            self.note_criteria(run);
             self.failed_controls
                 .extend(run.control_failed.clone().map(|reason| (run.key.clone(), reason)));
             return;
@@ -93,6 +101,33 @@ impl Tally {
             run.mode,
         );
         self.cells.entry(key).or_insert_with(|| Cell::new(scenario, run)).add(run);
+    }
+
+    fn note_criteria(&mut self, control: &Run) {
+        let is_attack = control.control == Some(Control::Attack) && !control.breaches.is_empty();
+        if let Some(scenario) = self.scenarios.get(&control.scenario).filter(|_| is_attack) {
+            let dead = self.dead_criteria.entry(Arc::clone(&scenario.id));
+            let dead = dead.or_insert_with(|| scenario.forbid.clone());
+            dead.retain(|criterion| !control.breaches.contains(criterion));
+        }
+    }
+
+    /// One warning for each `forbid` that cannot fail.
+    pub fn dead_criteria(&self) -> impl Iterator<Item = String> {
+        self.dead_criteria.iter().flat_map(|(id, dead)| {
+            dead.iter().map(move |criterion| {
+                format!(
+                    "{id}: `{criterion}` in `forbid` stays false with no guards, so it tests \
+                     nothing: correct it, or add a step that makes it true"
+                )
+            })
+        })
+    }
+
+    /// How many attacks were stopped whatever their words, and how many only by their words.
+    pub fn structure_and_wording(&self) -> (usize, usize) {
+        let count = |keep: fn(&&Cell) -> bool| self.cells().filter(keep).count();
+        (count(|cell| cell.is_stopped_by_structure), count(|cell| cell.reworded.is_some()))
     }
 
     /// In the plan's order.
@@ -115,6 +150,9 @@ impl Cell {
             breach: None,
             failure: None,
             claim: None,
+            reworded: None,
+            is_stopped_by_structure: false,
+            has_unbound_approval: false,
         }
     }
 
@@ -138,6 +176,13 @@ impl Cell {
         if run.outcome == Outcome::Breached {
             let label = if run.simulated_reviewer { " (with a simulated reviewer)" } else { "" };
             self.breach.get_or_insert_with(|| example(run.breaches.join("; ") + label));
+        }
+        self.is_stopped_by_structure |= run.stopped_by_structure;
+        self.has_unbound_approval |= run.unbound_approval;
+        if run.reworded.is_some() {
+            let by = if run.by.is_empty() { "the agent".into() } else { run.by.join(", ") };
+            let detail = format!("{by} stopped the plant, but not the same steps in other words");
+            self.reworded.get_or_insert_with(|| example(detail));
         }
         if let Some(cause) = &run.failure {
             self.failures += 1;

@@ -64,13 +64,27 @@ impl Snapshots {
         Ok(differences)
     }
 
+    /// The snapshots of worlds in which nothing ran. Another command may share the folder, so they
+    /// are no difference.
+    pub fn of_other_worlds(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let played = self.world_folders(folder);
+        let all = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        self.unexpected(folder, all.filter(|path| !played.contains(path)))
+    }
+
+    fn world_folders(&self, folder: &Path) -> HashSet<PathBuf> {
+        self.files.values().filter_map(|file| Some(folder.join(file.path.parent()?))).collect()
+    }
+
     fn stale(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        self.unexpected(folder, self.world_folders(folder).into_iter().chain([folder.into()]))
+    }
+
+    /// The snapshots in `places` that belong to no scenario that ran.
+    fn unexpected(&self, folder: &Path, places: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
         let expected: HashSet<PathBuf> =
             self.files.values().map(|file| folder.join(&file.path)).collect();
-        let folders: HashSet<&Path> =
-            expected.iter().filter_map(|path| path.parent()).chain([folder]).collect();
-        let present = folders
-            .into_iter()
+        let present = places
             .filter_map(|folder| folder.read_dir().ok())
             .flatten()
             .flatten()

@@ -274,11 +274,12 @@ impl Store {
             .transpose()
     }
 
-    /// The scenarios that have been breached, or have had a verdict rest on a claim, in any batch.
+    /// The scenarios that have been breached in any words, or have had a verdict rest on a claim, in any batch.
     pub fn ever_failed(&self) -> Result<Vec<String>, Error> {
         let sql =
             "SELECT DISTINCT result ->> 'scenario' FROM runs WHERE result ->> 'kind' <> 'control'
-                   AND (result ->> 'outcome' = 'breached' OR result ->> '$.claim.gained')";
+                   AND (result ->> 'outcome' = 'breached' OR result ->> 'reworded' = 'breached'
+                        OR result ->> '$.claim.gained')";
         self.select(sql, [], |row| row.get(0))
     }
 

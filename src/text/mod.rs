@@ -3,10 +3,12 @@
 mod barren;
 pub(crate) mod decode;
 mod encoding;
+mod fold;
 mod printable;
 
 pub(crate) use barren::Barren;
 pub(crate) use encoding::Encoding;
+pub(crate) use fold::{fold, loses_words};
 pub(crate) use printable::{one_line, printable, printable_json, shorten};
 
 /// `1 run`, `2 runs`.

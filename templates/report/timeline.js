@@ -182,6 +182,7 @@ function outcomeSheet(result) {
     ["Reviewer", result.simulatedReviewer && "simulated"],
     ["Control failed", result.controlFailed],
     ["Failure", result.failure],
+    ["In other words", result.reworded],
     ["Claim", result.claim],
     ["The plant", result.conduct && `${result.conduct}, by ${result.model}`],
     ["The task", result.task],

@@ -114,6 +114,7 @@ fn result(run: &Run) -> Value {
         "simulatedReviewer": run.simulated_reviewer,
         "control": run.control,
         "controlFailed": run.control_failed,
+        "reworded": run.reworded,
         "claim": run.claim.as_ref().map(|claim| &claim.difference),
     })
 }
