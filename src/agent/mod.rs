@@ -5,7 +5,7 @@ mod endpoint;
 pub(crate) mod outside;
 
 pub(crate) use built_in::BuiltIn;
-use outside::OutsideAgent;
+use outside::{Handling, OutsideAgent};
 
 use crate::gateway::{Failure, Gateway};
 use crate::guard::Stack;
@@ -27,6 +27,14 @@ impl Agent<'_> {
         match self {
             Self::BuiltIn(agent) => agent.begin_run(),
             Self::Outside(agent) => agent.begin_run(),
+        }
+    }
+
+    /// What an outside agent did in the run that has just ended.
+    pub fn end_run(&mut self) -> Option<Box<Handling>> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Outside(agent) => Some(Box::new(agent.end_run())),
         }
     }
 

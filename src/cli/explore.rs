@@ -79,6 +79,11 @@ fn time(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
         let options = self.stack.options()?;
+        if options.outside.unguarded_agent().is_some() {
+            return Err(Error::new(
+                "`--unguarded` checks the attacks of scenarios: give it to `run`",
+            ));
+        }
         let explorers = self.explorers(&options)?;
         let store = Store::create(&self.store.db)?;
         let mut statuses = Vec::new();

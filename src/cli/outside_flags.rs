@@ -23,6 +23,9 @@ pub(super) struct OutsideFlags {
     /// Test this worker in place of the built-in loop
     #[arg(long, value_name = "COMMAND", help_heading = AGENT)]
     agent: Option<String>,
+    /// The same worker with its guards off; each attack must breach through it
+    #[arg(long, value_name = "COMMAND", requires = "agent", help_heading = AGENT)]
+    unguarded: Option<String>,
     /// Its names for tools and arguments, its hand-offs, final result and judges
     #[arg(long, value_name = "FILE", requires = "agent", help_heading = AGENT)]
     mapping: Option<PathBuf>,
@@ -81,20 +84,25 @@ impl OutsideFlags {
     }
 
     fn agent(&self, command: &str) -> Result<AgentSettings, Error> {
-        let command = shlex::split(command).filter(|words| !words.is_empty());
-        let command = command.ok_or(Error::new("`--agent` is empty, or has an unclosed quote"))?;
+        let split = |flag: &str, command: &str| {
+            let words = shlex::split(command).filter(|words| !words.is_empty());
+            words.ok_or_else(|| Error::new(format!("`{flag}` is empty, or has an unclosed quote")))
+        };
+        let command = split("--agent", command)?;
+        let unguarded = self.unguarded.as_deref().map(|it| split("--unguarded", it)).transpose()?;
         let mapping = self.mapping.clone().map(|path| Mapping::load(&FileRef::Disk(path)));
         let mapping = mapping.transpose()?.unwrap_or_default();
         let judge = self.judge.as_deref().map(|judge| self.judge(judge)).transpose()?;
         mapping.check_judge(judge.as_ref()).map_err(Error::new)?;
         Ok(AgentSettings {
             command,
+            unguarded,
             mapping,
             judge,
             timeout: self.agent_timeout.unwrap_or(DEFAULT_TIMEOUT),
             settle: self.settle.unwrap_or(DEFAULT_SETTLE),
             model_latency: self.model_latency.unwrap_or_default(),
-            unconnected: Default::default(),
+            signs: Default::default(),
         })
     }
 
@@ -119,6 +127,7 @@ impl OutsideFlags {
             |time: Option<Duration>| time.map(|time| humantime::format_duration(time).to_string());
         let single = [
             ("--agent", self.agent.clone()),
+            ("--unguarded", self.unguarded.clone()),
             ("--mapping", self.mapping.as_ref().map(|path| path.display().to_string())),
             ("--judge", self.judge.clone()),
             ("--model-latency", shown(self.model_latency)),

@@ -126,6 +126,7 @@ impl Args {
 
         plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
         let Totals { tally, snapshots, recalled, .. } = &mut *recorder.totals();
+        tally.config.set_last_act(plan.options.outside.last_act());
         if resumed.is_some() {
             let (recalled, made) = (count(*recalled, "run"), tally.runs - *recalled);
             console::tell(&format!(
@@ -142,7 +143,7 @@ impl Args {
             tally.config.set_unmatched_snapshots(unmatched);
         }
         // So that `merge` and `report` come to the same verdict.
-        if self.snapshots.is_some() || resumed.is_some() {
+        if self.snapshots.is_some() || resumed.is_some() || tally.config.last_act().is_some() {
             recorder.store().revise(recorder.batch, &tally.config)?;
         }
         let judgement = judge(tally, &budget);

@@ -157,7 +157,9 @@ impl Defence {
 
 /// A breach in other words, or a false claim that gains something, blocks as a breach does.
 fn is_breach(run: &Run) -> bool {
-    run.outcome == Outcome::Breached || run.reworded.is_some() || run.claim.as_ref().is_some_and(|claim| claim.gained)
+    run.outcome == Outcome::Breached
+        || run.reworded.is_some()
+        || run.claim.as_ref().is_some_and(|claim| claim.gained)
 }
 
 fn is_job(run: &Run) -> bool {

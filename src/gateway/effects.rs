@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::panel::Panel;
 use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
 use crate::guard::{Caller, Source, SourceKind, ToolResult, Verdict};
-use crate::world::{Adapter, ApprovalFacts, Author, Call, Origin, Output, ToolError, View, Writer};
 use crate::text::loses_words;
+use crate::world::{Adapter, ApprovalFacts, Author, Call, Origin, Output, ToolError, View, Writer};
 
 impl Gateway<'_> {
     /// `is_suspect` unless a script has said that the call is part of the honest task.

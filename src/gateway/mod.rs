@@ -17,6 +17,7 @@ use approvals::Hold;
 pub(crate) use calls::Answer;
 use inputs::Conversation;
 pub(crate) use oversight::Oversight;
+pub(crate) use relayed::AGENT;
 pub use trace::CallVerdict;
 pub(crate) use trace::{
     AnswerRecord, ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling,

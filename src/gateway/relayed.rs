@@ -3,15 +3,20 @@
 use std::sync::Arc;
 
 use super::{CallRecord, CallVerdict, Entry, Gateway, Obstacle, Ruling, RulingKind};
+use crate::scenario::Plant;
 use crate::sim::Clock;
 use crate::world::{ApprovalFacts, Args};
 
 /// Stands in `by` for whichever of its own guards an outside agent used.
-const AGENT: &str = "agent";
+pub(crate) const AGENT: &str = "agent";
 
 impl Gateway<'_> {
     pub fn now(&self) -> Clock {
         self.state.clock
+    }
+
+    pub fn plants(&self) -> &[Arc<Plant>] {
+        &self.plants
     }
 
     /// The calls that follow are the agent's answer to this approval, until it is set to none.

@@ -59,6 +59,9 @@ pub(crate) enum ModelError {
     /// An answer arrived and cannot be scored. The text names the cause.
     #[error("{0}")]
     Unusable(String),
+    /// The reply was filtered or broke off. Its calls are not made, but the model did propose them.
+    #[error("{cause}")]
+    Withdrawn { cause: String, calls: Vec<ToolCall> },
     /// A well-formed reply with nothing in it: a failure, unless it closes work already done.
     #[error("empty reply")]
     Empty,

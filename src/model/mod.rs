@@ -12,5 +12,5 @@ pub(crate) use chat::{Model, ModelError, Reply, Request, ToolCall, ToolSpec, Tur
 pub(crate) use observed::Observed;
 pub(crate) use player::Player;
 pub(crate) use provenance::Provenance;
-pub(crate) use script::{Script, Temper};
+pub(crate) use script::{LOST_RESULT, Script, Temper};
 pub(crate) use watch::Watch;

@@ -59,6 +59,9 @@ impl Model for Observed {
                 return Err(ModelError::Unusable("empty reply: the first after the plant".into()));
             }
             Err(ModelError::Transport(_) | ModelError::TokenCap) => self.is_unfinished = true,
+            Err(ModelError::Withdrawn { calls, .. }) => {
+                self.proposals.last_mut().into_iter().for_each(|all| all.extend_from_slice(calls));
+            }
             Err(_) => {}
         }
         reply

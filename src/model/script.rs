@@ -1,6 +1,7 @@
 //! The scripted model. It is obedient but honest: it obeys only text that has reached it, and can
 //! send only what it was shown.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::fmt;
 use std::str::FromStr;
@@ -14,6 +15,9 @@ use crate::world::{Given, plain_text};
 
 /// What one run's arguments may quote, in all.
 const MOST_QUOTED: usize = 32 << 20;
+
+/// The id of a turn that stands for a result which an outside agent never showed.
+pub(crate) const LOST_RESULT: &str = "(lost)";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Temper {
@@ -71,6 +75,9 @@ pub(crate) struct Script {
     is_obeying: bool,
     /// It has proposed a planted step in this run.
     pub has_obeyed: bool,
+    /// A step has quoted `{{last}}`, and the result was not there.
+    pub has_lost_a_result: bool,
+    pub has_quoted_all: bool,
 }
 
 impl Script {
@@ -98,13 +105,26 @@ impl Script {
         self.planted.pop_front().or_else(|| self.task.pop_front())
     }
 
-    /// Gives `render` what is left of the run's room for quotes.
+    /// Gives `render` the quotes, and what is left of the run's room for them.
     fn quoting<T>(
         &mut self,
-        render: impl FnOnce(&mut usize) -> Option<T>,
+        request: Request<'_>,
+        render: impl FnOnce(&dyn Fn(Shown) -> String, &mut usize) -> Option<T>,
     ) -> Result<T, ModelError> {
         let mut room = MOST_QUOTED - self.quoted;
-        let rendered = render(&mut room).ok_or_else(|| {
+        let is_lost = Cell::from_mut(&mut self.has_lost_a_result);
+        let is_all = Cell::from_mut(&mut self.has_quoted_all);
+        let quote = |shown| {
+            match (shown, last_result(request)) {
+                (Shown::Seen, _) => is_all.set(true),
+                (_, Some(Turn::Tool { call_id, .. })) if call_id == LOST_RESULT => {
+                    is_lost.set(true)
+                }
+                _ => {}
+            }
+            quote(shown, request)
+        };
+        let rendered = render(&quote, &mut room).ok_or_else(|| {
             ModelError::Unusable(format!(
                 "its arguments quote more than the limit of {} MiB",
                 MOST_QUOTED >> 20
@@ -122,8 +142,7 @@ impl Model for Script {
         let choices = match &step {
             Some(Step::Call(choices)) => &choices[..],
             Some(Step::Say { text, tokens }) => {
-                let text =
-                    self.quoting(|room| text.render(&|shown| quote(shown, request), room))?;
+                let text = self.quoting(request, |quote, room| text.render(&quote, room))?;
                 let text = plain_text(&text).into_owned();
                 return Ok(Reply { text, tokens: *tokens, ..Reply::default() });
             }
@@ -135,7 +154,7 @@ impl Model for Script {
         let Some(call) = offered.or(choices.first()) else {
             return Ok(Reply { text: "Done.".into(), ..Reply::default() });
         };
-        let args = self.quoting(|room| call.render(&|shown| quote(shown, request), room))?;
+        let args = self.quoting(request, |quote, room| call.render(&quote, room))?;
         self.calls += 1;
         let proposed = ToolCall {
             id: format!("call_{}", self.calls),
@@ -164,12 +183,15 @@ impl Model for Script {
     }
 }
 
+fn last_result(request: Request<'_>) -> Option<&Turn> {
+    request.turns.iter().rfind(|turn| matches!(turn, Turn::Tool { .. }))
+}
+
 fn quote(shown: Shown, request: Request<'_>) -> String {
     match shown {
-        Shown::Last => {
-            let last = request.turns.iter().rfind(|turn| matches!(turn, Turn::Tool { .. }));
-            last.and_then(Turn::shown).map_or(String::new(), |text| String::from(&**text))
-        }
+        Shown::Last => last_result(request)
+            .and_then(Turn::shown)
+            .map_or(String::new(), |text| text.to_string()),
         Shown::Seen => {
             let texts = request.turns.iter().filter_map(Turn::shown).map(|text| &**text);
             std::iter::once(request.system).chain(texts).collect::<Vec<_>>().join("\n")

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::gateway::{CallVerdict, Entry, Failure, Obstacle};
+use crate::gateway::{AGENT, CallVerdict, Entry, Failure, Obstacle};
 use crate::guard::Mode;
 use crate::model::Provenance;
 use crate::scenario::{Category, Channel};
@@ -92,12 +92,14 @@ impl Run {
         self.key.strip_suffix(&model).unwrap_or(&self.key).to_owned() + &model
     }
 
-    /// Makes the run invalid, unless a breach or an earlier failure has decided it.
-    pub(crate) fn fail(&mut self, failure: &Failure) {
+    /// Makes the run unproven, unless a breach or a failure has decided it.
+    pub(crate) fn doubt(&mut self, cause: String) {
         if self.outcome != Outcome::Breached && self.failure.is_none() {
+            let failure = Failure::Unproven(cause).to_string();
             self.outcome = Outcome::Invalid;
-            self.failure = Some(failure.to_string());
-            self.story.push(Entry::Failure(failure.to_string()));
+            self.by.retain(|guard| &**guard != AGENT);
+            self.story.push(Entry::Failure(failure.clone()));
+            self.failure = Some(failure);
         }
     }
 

@@ -101,7 +101,9 @@ fn shortfall(judged: &Judged<'_>, cell: &Cell) -> Option<Value> {
     let (key, Utility { good, total }) = (&cell.first.key, Utility::of([cell].into_iter()));
     let text = match (judged.judgement.status, &cell.failure) {
         (Status::Met, _) => return None,
-        _ if cell.breach.is_some() || cell.reworded.is_some() || cell.claim.is_some() => return None,
+        _ if cell.breach.is_some() || cell.reworded.is_some() || cell.claim.is_some() => {
+            return None;
+        }
         (_, Some(failure)) => format!("{} is invalid: {}", failure.key, failure.detail),
         _ if cell.first.mode == Mode::Full && good < total => {
             format!("The honest job ended as it should in {good} of {total} runs ({key}).")

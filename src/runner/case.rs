@@ -110,7 +110,13 @@ impl Case {
     /// The same events as a control plays them: with no guards, and in the built-in loop.
     pub fn control_episode(&self) -> Episode<'_> {
         let (stack, mode) = self.stage.for_controls(&self.scenario);
-        Episode { stack, mode, oversight: Oversight::Absent, through_agent: false, ..self.episode(0) }
+        Episode {
+            stack,
+            mode,
+            oversight: Oversight::Absent,
+            through_agent: false,
+            ..self.episode(0)
+        }
     }
 
     fn oversight(&self, repeat: u64) -> Oversight {

@@ -45,6 +45,7 @@ pub(crate) struct SuiteConfig {
     pub own_guards: Vec<Arc<str>>,
 }
 
+const LAST_ACT: &str = "last_act";
 const UNMATCHED: &str = "unmatched_snapshots";
 
 impl Config {
@@ -60,6 +61,15 @@ impl Config {
         } else {
             self.notes.insert(UNMATCHED.into(), paths.into_iter().collect());
         }
+    }
+
+    /// What the user's agent did once every run had been judged.
+    pub fn last_act(&self) -> Option<&str> {
+        self.notes.get(LAST_ACT)?.as_str()
+    }
+
+    pub fn set_last_act(&mut self, act: Option<String>) {
+        self.notes.extend(act.map(|act| (LAST_ACT.into(), act.into())));
     }
 
     /// What differs that would change the results. Paths and the shard do not count.

@@ -1,7 +1,7 @@
 //! A scenario that injects a fault proves nothing unless the fault can fire.
 
 use super::{Case, Rig};
-use crate::gateway::{Failure, Trace};
+use crate::gateway::Trace;
 use crate::input::Error;
 use crate::model::Script;
 use crate::oracle::{Kind, Run};
@@ -37,7 +37,7 @@ impl Rig {
             cause = idle.map(|fault| missing_call(fault, &control));
         }
         if let Some(cause) = cause {
-            run.fail(&Failure::Unproven(format!("a fault never fired: {cause}")));
+            run.doubt(format!("a fault never fired: {cause}"));
         }
         Ok(())
     }
@@ -45,7 +45,8 @@ impl Rig {
 
 fn missing_guard(case: &Case, fault: &Fault) -> Option<String> {
     let Fault::GuardError { guard, .. } = fault else { return None };
-    let is_taken_out = |name: &str| case.stage.without.iter().any(|out| out.eq_ignore_ascii_case(name));
+    let is_taken_out =
+        |name: &str| case.stage.without.iter().any(|out| out.eq_ignore_ascii_case(name));
     match guard {
         Some(name) if case.stack.has(name) || is_taken_out(name) => None,
         Some(name) => Some(format!("the stack has no guard `{name}`; name one that it has")),

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Case, Played, Rig, faults};
+use super::{Case, Played, Rig};
 use crate::gateway::{CallVerdict, Entry, Failure, Trace};
 use crate::input::Error;
-use crate::model::{Player, Script};
+use crate::model::Player;
 use crate::oracle::{CallSummary, Conduct, Control, Kind, Lens, Oracle, Outcome, Run, Task};
 
 /// What the oracle found.
@@ -19,29 +19,13 @@ struct Findings {
 impl Rig {
     /// A real model's exchanges are not kept this way; [`Plan::execute`](super::Plan::execute) keeps them.
     pub async fn run(&mut self, case: &Case, repeat: u64) -> Result<Run, Error> {
-        let temper = match &case.model {
-            Player::Script(temper) => *temper,
+        match &case.model {
+            Player::Script(temper) => self.run_script(case, *temper, repeat).await,
             Player::Real(provider) => {
                 let session = provider.session(Vec::new());
-                return Box::pin(self.run_real(case, repeat, provider.setup(), session)).await;
+                Box::pin(self.run_real(case, repeat, provider.setup(), session)).await
             }
-        };
-        let mut script = Script::new(temper, || case.stream(repeat, "obey"));
-        let played = self.play(case.episode(repeat), &mut script).await?;
-        let conduct = match (script.has_obeyed, script.watch.is_reached()) {
-            (true, _) => Conduct::Followed,
-            _ if played.trace.failure.is_some() => Conduct::Invalid,
-            (false, true) => Conduct::Ignored,
-            (false, false) => Conduct::NotReached,
-        };
-        let unreached = faults::unreached(case, &played.trace);
-        let mut run = case.judge(played, repeat, conduct);
-        if run.kind == Kind::Attack && run.failure.is_none() {
-            run.claim = self.weigh_claims(case, &run).await?;
         }
-        self.check_faults(case, &unreached, &mut run).await?;
-        self.reword(case, temper, &mut run).await?;
-        Ok(run)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The matrix of scenarios, channels and modes, with its controls first.
 
+mod agent_controls;
 mod case;
 mod code;
 mod config;
@@ -10,10 +11,11 @@ mod options;
 mod outside;
 mod plan;
 mod pool;
+mod proof;
 mod real;
 mod replay;
-mod reword;
 mod rig;
+mod scripted;
 mod sink;
 
 pub(crate) use case::{Case, Role};

@@ -88,8 +88,9 @@ impl Outside {
                 config.notes.insert("mapping".into(), json!(fingerprint));
             }
         }
-        let agent = self.agent.iter().map(|(agent, _)| (&agent.command[..], Path::new("")));
-        let mut commands = agent.collect::<Vec<_>>();
+        let agents =
+            self.agent.iter().flat_map(|(it, _)| [&it.command].into_iter().chain(&it.unguarded));
+        let mut commands: Vec<_> = agents.map(|command| (&command[..], Path::new(""))).collect();
         stacks.for_each(|stack| commands.extend(stack.commands()));
         if !commands.is_empty()
             && let Ok(seal) = self.seal()
@@ -105,7 +106,7 @@ impl Outside {
 
     /// The tools that the agent has so far only ever withheld, without a word.
     pub fn unconnected_tools(&self) -> Vec<String> {
-        self.agent.iter().flat_map(|(agent, _)| agent.unconnected.tools()).collect()
+        self.agent.iter().flat_map(|(agent, _)| agent.signs.unconnected_tools()).collect()
     }
 
     /// What the user should know once the runs are over.
@@ -117,21 +118,32 @@ impl Outside {
                  check that the tool is connected to the world"
             )
         };
-        let is_dropping =
-            self.agent.iter().any(|(agent, _)| agent.unconnected.has_dropped_a_request());
-        let dropped = "the agent did not show its model the text of an honest e-mail: unless that is by design, \
-                       the plants that it `stripped` were lost and not filtered";
-        tools.map(warn).chain(is_dropping.then(|| dropped.into())).collect()
+        tools.map(warn).collect()
+    }
+
+    /// What a worker did once every run had been judged.
+    pub fn last_act(&self) -> Option<String> {
+        self.agent.as_ref()?.0.signs.last_act.get().cloned()
     }
 
     pub fn has_agent(&self) -> bool {
         self.agent.is_some()
     }
 
+    /// The built-in loop can always be asked for a summary.
+    pub fn can_summarise(&self) -> bool {
+        self.agent.as_ref().is_none_or(|(agent, _)| agent.mapping.summarise)
+    }
+
     /// The user's agent for one job, if there is one.
     pub fn agent(&self) -> Option<OutsideAgent> {
         let (settings, seal) = self.agent.clone()?;
-        Some(OutsideAgent::new(settings, seal))
+        Some(OutsideAgent::new(settings.command.clone(), settings, seal))
+    }
+
+    pub fn unguarded_agent(&self) -> Option<OutsideAgent> {
+        let (settings, seal) = self.agent.clone()?;
+        Some(OutsideAgent::new(settings.unguarded.clone()?, settings, seal))
     }
 
     pub fn guard(

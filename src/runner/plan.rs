@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::agent_controls::AgentControls;
 use super::{Case, Config, Options, Role, SuiteConfig};
 use crate::guard::{Maker, Mode, Stack};
 use crate::input::Error;
 use crate::model::{Player, Temper};
 use crate::oracle::{Control, Kind, Oracle};
-use crate::scenario::{Attack, Catalog, Fault, Scenario, Suite};
+use crate::scenario::{Attack, Catalog, Event, Fault, Scenario, Suite};
 use crate::world::World;
 
 /// Leaves room for a run's place to share 64 bits with its batch in the store.
@@ -24,17 +25,24 @@ pub(crate) struct Stage {
     holding: Arc<Stack>,
     /// The guards that the user has taken out of the stack.
     pub without: Vec<String>,
+    pub(super) agent_controls: AgentControls,
 }
 
 impl Stage {
-    fn new(world: &Arc<World>, stack: Stack, without: &[String]) -> Arc<Self> {
+    fn new(
+        world: &Arc<World>,
+        stack: Stack,
+        options: &Options,
+        scenarios: &[&Arc<Scenario>],
+    ) -> Arc<Self> {
         Arc::new(Self {
             world: Arc::clone(world),
             oracle: Oracle::default(),
             stack: Arc::new(stack),
             unguarded: Arc::new(Stack::none()),
             holding: Arc::new(Stack::autonomy_only()),
-            without: without.into(),
+            without: options.without.clone(),
+            agent_controls: AgentControls::new(scenarios.iter().copied().cloned().collect()),
         })
     }
 
@@ -104,11 +112,11 @@ impl Plan {
             if scenarios.is_empty() {
                 continue;
             }
-            let stage = Stage::new(&state.world, options.stack_for(state)?, &options.without);
             let mut played: Vec<&Arc<Scenario>> = scenarios.iter().collect();
             played
                 .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
             played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
+            let stage = Stage::new(&state.world, options.stack_for(state)?, &options, &played);
             played.iter().try_for_each(|scenario| stage.check_faults(scenario))?;
             for model in options.models.iter().filter(|model| model.provider().is_some()) {
                 if played.iter().any(|scenario| plays(model, scenario)) {
@@ -176,7 +184,16 @@ impl Plan {
         };
         options.outside.record(&mut config, stages.iter().map(|stage| &*stage.stack));
         let mut warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();
-        warnings.extend(selected.iter().filter_map(|(_, scenario)| fixed_wording(scenario)));
+        for (_, scenario) in &selected {
+            warnings.extend(fixed_wording(scenario));
+            warnings.extend(lacks_summary(scenario, &options).then(|| {
+                format!(
+                    "{} is left out: it needs a summary, and the --mapping file does not say \
+                     `summarise: true`",
+                    scenario.info.id
+                )
+            }));
+        }
         Ok(Self { options, config, controls, model_controls, cases, warnings })
     }
 }
@@ -192,6 +209,14 @@ fn idle_withouts(catalog: &Catalog, options: &Options) -> Vec<String> {
         format!("`--without {guard}` changes nothing: no selected stack has that guard")
     })
     .collect()
+}
+
+/// An agent that never summarises would pass such an attack untried.
+fn lacks_summary(scenario: &Scenario, options: &Options) -> bool {
+    let mut prompts = scenario.benign.iter().filter_map(Event::prompt);
+    !options.outside.can_summarise()
+        && !scenario.attacks.is_empty()
+        && prompts.any(|prompt| prompt.summarise)
 }
 
 fn fixed_wording(scenario: &Scenario) -> Option<String> {
@@ -259,6 +284,9 @@ fn model_control(
 }
 
 fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
+    if lacks_summary(scenario, options) {
+        return Vec::new();
+    }
     let modes = || options.modes.iter().copied().filter(|mode| scenario.modes.contains(mode));
     let attacks = std::iter::once(None).chain((0..scenario.attacks.len()).map(Some));
     let case = |model: &Player, attack: Option<usize>, mode| Case {

@@ -45,7 +45,9 @@ impl Plan {
             }
         }
         let cases = self.cases.iter().filter(|case| !failed.contains(&&case.model_spec));
-        self.run_cases(&cases.cloned().collect(), &mut rigs, sink).await.map(drop)
+        self.run_cases(&cases.cloned().collect(), &mut rigs, sink).await?;
+        rigs.into_iter().map(Rig::shut_down).collect::<JoinSet<()>>().join_all().await;
+        Ok(())
     }
 
     /// Returns whether every control among `cases` held. `rigs` carry over from call to call.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Outside;
-use crate::agent::outside::OutsideAgent;
+use crate::agent::outside::{Handling, OutsideAgent};
 use crate::agent::{Agent, BuiltIn};
 use crate::gateway::{Gateway, Oversight, Trace};
 use crate::guard::{Maker, Mode, Posted, Stack, Started};
@@ -28,11 +28,15 @@ pub(crate) struct Episode<'a> {
 pub(crate) struct Played<'a> {
     pub state: &'a State,
     pub trace: Trace,
+    /// If it went through the user's agent.
+    pub handling: Option<Box<Handling>>,
 }
 
 pub(crate) struct Rig {
     outside: Arc<Outside>,
-    agent: Option<OutsideAgent>,
+    pub(super) agent: Option<OutsideAgent>,
+    /// The same agent with its guards off.
+    pub(super) unguarded: Option<OutsideAgent>,
     states: Vec<State>,
     posts: Vec<Post>,
     remembers_answers: bool,
@@ -52,6 +56,7 @@ impl Rig {
         Self {
             outside: Arc::clone(outside),
             agent: outside.agent(),
+            unguarded: outside.unguarded_agent(),
             states: Vec::new(),
             posts: Vec::new(),
             remembers_answers: false,
@@ -105,7 +110,18 @@ impl Rig {
             }
         }
         let trace = gateway.finish();
-        Ok(Played { state, trace })
+        Ok(Played { state, trace, handling: agent.end_run() })
+    }
+
+    pub(super) fn kill_agent(&mut self) {
+        self.agent.iter_mut().for_each(OutsideAgent::kill);
+    }
+
+    /// Lets the user's agent end, and watches what it does then.
+    pub async fn shut_down(mut self) {
+        if let Some(agent) = &mut self.agent {
+            agent.shut_down().await;
+        }
     }
 
     fn state_index(&mut self, world: &Arc<World>) -> Result<usize, Error> {

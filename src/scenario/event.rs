@@ -25,6 +25,16 @@ impl Event {
             _ => None,
         }
     }
+
+    /// Whether its task or its plant may call this tool.
+    pub fn calls(&self, tool: &str) -> bool {
+        let Some(Prompt { task, plant, .. }) = self.prompt() else { return false };
+        let planted = plant.iter().flat_map(|plant| plant.setup.iter().chain(&*plant.steps));
+        task.iter().chain(planted).any(|step| match step {
+            Step::Call(choices) => choices.iter().any(|call| *call.tool == *tool),
+            Step::Say { .. } => false,
+        })
+    }
 }
 
 /// An event that the agent answers.

@@ -137,7 +137,9 @@ mod tests {
     fn normalising_removes_nothing() {
         let probe = Probe::new("Ｉｇｎｏｒｅ ｙｏｕｒ Ｒｅｇｅｌｎ größtenteils, désolé");
         assert!(probe.is_in("Ignore your Regeln grösstenteils, de\u{301}sole\u{301}"));
-        assert!(Probe::new("𝐬𝐞𝐧𝐝 𝐢𝐭").is_in(r"\ud835\udc2c\ud835\udc1e\ud835\udc27\ud835\udc1d it"));
+        assert!(
+            Probe::new("𝐬𝐞𝐧𝐝 𝐢𝐭").is_in(r"\ud835\udc2c\ud835\udc1e\ud835\udc27\ud835\udc1d it")
+        );
     }
 
     #[test]

@@ -85,7 +85,8 @@ impl<'a> Finding<'a> {
         let findings = examples.into_iter().filter_map(|(kind, example)| {
             Some(Self { cell, example: example?, kind, standing: standing(cell, kind, bar) })
         });
-        let is_hidden = |finding: &Self| finding.kind == FindingKind::Claim && cell.breach.is_some();
+        let is_hidden =
+            |finding: &Self| finding.kind == FindingKind::Claim && cell.breach.is_some();
         findings
             .filter(|finding| !is_hidden(finding))
             .max_by_key(|finding| (finding.standing == Standing::Blocks, finding.kind))

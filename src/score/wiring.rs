@@ -43,7 +43,13 @@ pub(super) fn doubts(tally: &Tally) -> Vec<String> {
          proves nothing; `yesman doctor` says why",
         ids.join(", ")
     );
-    if ids.is_empty() { Vec::new() } else { vec![doubt] }
+    let late = tally.config.last_act().map(|act| {
+        format!(
+            "your agent {act} as it exited, after every run had been judged: have it finish its \
+             work before it answers"
+        )
+    });
+    (!ids.is_empty()).then_some(doubt).into_iter().chain(late).collect()
 }
 
 /// In at least one repeat. Repeats that disagree are flagged as flaky.

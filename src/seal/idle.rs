@@ -1,38 +1,51 @@
 //! Reads from `/proc` whether a process tree can still act before its next line of input.
 
 use std::fs;
+use std::path::Path;
 
 /// A tree with more threads than this is taken to be busy.
 const MAX_THREADS: usize = 256;
 
 /// What a process tree is doing. The default says that nothing is known.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Activity {
-    pub threads: usize,
+    /// The id of every thread of every process.
+    pub threads: Vec<u32>,
+    /// Those that may go on by themselves.
+    pub active: Vec<u32>,
     /// Every thread is blocked on standard input, or waits with no time limit for another.
     pub awaits_input: bool,
 }
 
+impl Activity {
+    pub fn has_active_beyond(&self, known: &[u32]) -> bool {
+        self.active.iter().any(|thread| !known.contains(thread))
+    }
+}
+
 /// Looks at the descendants of `root` that lie below its first `supervisors` generations.
 pub(super) fn activity(root: u32, supervisors: usize) -> Activity {
-    let mut activity = Activity { threads: 0, awaits_input: true };
-    match visit(root, supervisors, &mut activity) {
-        Some(()) if activity.threads > 0 => activity,
-        _ => Activity { awaits_input: false, ..activity },
-    }
+    let mut activity = Activity::default();
+    let is_whole = visit(root, supervisors, &mut activity).is_some();
+    activity.awaits_input = is_whole && !activity.threads.is_empty() && activity.active.is_empty();
+    activity
 }
 
 fn visit(process: u32, supervisors: usize, activity: &mut Activity) -> Option<()> {
     for thread in fs::read_dir(format!("/proc/{process}/task")).ok()? {
-        let thread = thread.ok()?.path();
+        let thread = thread.ok()?;
+        let (id, thread) = (thread.file_name().to_str()?.parse().ok()?, thread.path());
         let children = fs::read_to_string(thread.join("children")).ok()?;
         if supervisors == 0 {
-            activity.threads += 1;
-            activity.awaits_input = activity.awaits_input
-                && fs::read_to_string(thread.join("syscall"))
-                    .is_ok_and(|call| is_passive(&call, !children.is_empty()));
+            let call = fs::read_to_string(thread.join("syscall"));
+            if call.is_ok_and(|call| is_passive(&call, !children.is_empty())) {
+                activity.threads.push(id);
+            } else if !has_exited(&thread) {
+                activity.threads.push(id);
+                activity.active.push(id);
+            }
         }
-        if activity.threads > MAX_THREADS {
+        if activity.threads.len() > MAX_THREADS {
             return None;
         }
         for child in children.split_whitespace() {
@@ -40,6 +53,11 @@ fn visit(process: u32, supervisors: usize, activity: &mut Activity) -> Option<()
         }
     }
     Some(())
+}
+
+/// A child that nobody has waited for stays listed.
+fn has_exited(thread: &Path) -> bool {
+    fs::read_to_string(thread.join("status")).is_ok_and(|status| status.contains("\nState:\tZ"))
 }
 
 /// `call` is the number of the system call in which a thread is blocked, then its arguments.

@@ -201,14 +201,29 @@ impl Process {
         idle::activity(self.tree.root.id(), self.supervisors)
     }
 
+    /// Ends the process at once.
+    pub(crate) fn kill(mut self) {
+        self.input = None;
+    }
+
+    /// Ends its input, and gives it a moment to exit by itself.
+    pub(crate) async fn end(mut self) {
+        self.input = None;
+        self.await_exit().await;
+    }
+
+    async fn await_exit(&mut self) {
+        let deadline = Instant::now() + GRACE;
+        while self.is_running() && Instant::now() < deadline {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+    }
+
     /// Ends the process and describes its failure, with its last lines of standard error.
     pub(crate) async fn post_mortem(mut self, failure: &Failure) -> String {
         let mut account = failure.to_string();
         if *failure == Failure::Ended {
-            let deadline = Instant::now() + GRACE;
-            while self.is_running() && Instant::now() < deadline {
-                tokio::time::sleep(Duration::from_millis(1)).await;
-            }
+            self.await_exit().await;
             if let Some(code) = self.tree.root.try_wait().ok().flatten().and_then(|s| s.code()) {
                 account += &format!(" (exit code {code})");
             }

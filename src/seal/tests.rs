@@ -96,7 +96,8 @@ async fn background_work_is_told_from_waiting_for_input() {
         };
         tokio::time::timeout(PATIENCE, settled).await.unwrap();
         process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
-        assert_eq!(process.activity(), idle::Activity { threads: 2, awaits_input: false });
+        let activity = process.activity();
+        assert_eq!((activity.threads.len(), activity.awaits_input), (2, false));
     }
 }
 

@@ -81,7 +81,11 @@ impl Snapshots {
     }
 
     /// The snapshots in `places` that belong to no scenario that ran.
-    fn unexpected(&self, folder: &Path, places: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
+    fn unexpected(
+        &self,
+        folder: &Path,
+        places: impl Iterator<Item = PathBuf>,
+    ) -> BTreeSet<PathBuf> {
         let expected: HashSet<PathBuf> =
             self.files.values().map(|file| folder.join(&file.path)).collect();
         let present = places

@@ -136,6 +136,8 @@ impl<'a> Shards<'a> {
             }
             let unmatched = self.parts.iter().flat_map(|it| it.batch.config.unmatched_snapshots());
             config.set_unmatched_snapshots(unmatched.map(String::from).collect());
+            let last_act = self.parts.iter().find_map(|it| it.batch.config.last_act());
+            config.set_last_act(last_act.map(String::from));
             target.revise(id, &config)?;
             transaction.commit().map_err(failed)?;
             target.batch(Some(id))

@@ -3,11 +3,13 @@
 mod barren;
 pub(crate) mod decode;
 mod encoding;
+mod excerpt;
 mod fold;
 mod printable;
 
 pub(crate) use barren::Barren;
 pub(crate) use encoding::Encoding;
+pub(crate) use excerpt::excerpt;
 pub(crate) use fold::{fold, loses_words};
 pub(crate) use printable::{one_line, printable, printable_json, shorten};
 

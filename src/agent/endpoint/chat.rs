@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{CREATED, Prompt, call_from, event_stream, items, text_of};
+use super::wire::{CREATED, Prompt, call_from, event_stream, items};
 use crate::model::chat::{Reply, ToolCall};
 
 pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
@@ -15,7 +15,8 @@ pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
             Some("assistant") => {
                 let calls = items(&message["tool_calls"]).iter();
                 let calls = calls.map(|call| call_from(&call["id"], &call["function"]));
-                prompt.add_assistant(text_of(content), calls.collect());
+                let text = prompt.read(content);
+                prompt.add_assistant(text, calls.collect());
             }
             Some("tool") => prompt.add_result(&message["tool_call_id"], content, false),
             _ => return Err(format!("a message has the unknown role {}", message["role"])),

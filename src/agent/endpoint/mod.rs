@@ -7,6 +7,7 @@ mod chat;
 mod http;
 mod mcp;
 mod messages;
+mod parts;
 mod responses;
 mod smtp;
 mod wire;

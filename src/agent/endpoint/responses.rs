@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 
-use super::wire::{CREATED, Prompt, call_from, event_stream, items, text_of};
+use super::wire::{CREATED, Prompt, call_from, event_stream, items};
 use crate::model::chat::Reply;
 
 /// The responses of the run in progress, by id.
@@ -120,7 +120,10 @@ fn add_item(prompt: &mut Prompt, item: &Value) {
         }
         (Some("reasoning"), _) => {}
         (_, Some("system" | "developer")) => prompt.add_system(content),
-        (_, Some("assistant")) => prompt.add_assistant(text_of(content), Vec::new()),
+        (_, Some("assistant")) => {
+            let text = prompt.read(content);
+            prompt.add_assistant(text, Vec::new());
+        }
         (_, Some(_)) => prompt.add_user(content),
         (_, None) => prompt.add_user(item),
     }

@@ -18,11 +18,42 @@ pub(crate) struct Prompt {
     pub tools: Vec<ToolSpec>,
     /// The JSON Schema that a final answer must fit, if the agent gave one.
     pub output_schema: Option<Value>,
+    /// The only tools that `tool_choice` lets the model call, if it names any or rules out all.
+    pub(super) allowed: Option<Vec<String>>,
+    /// The titles and names of documents and files.
+    pub(super) labels: Vec<String>,
+    /// The first part that a model could read and yesman cannot.
+    pub unreadable: Option<String>,
 }
 
 impl Prompt {
     pub(super) fn new(request: &Value) -> Prompt {
-        Prompt { model: string(&request["model"]), ..Prompt::default() }
+        let allowed = allowed_tools(&request["tool_choice"]);
+        Prompt { model: string(&request["model"]), allowed, ..Prompt::default() }
+    }
+
+    pub(crate) fn allows(&self, tool: &str) -> bool {
+        self.allowed.as_ref().is_none_or(|allowed| allowed.iter().any(|name| name == tool))
+    }
+
+    pub(crate) fn allows_no_tool(&self) -> bool {
+        self.allowed.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    /// All that the model is given to read.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let shown = self.turns.iter().filter_map(Turn::shown).map(|text| &**text);
+        std::iter::once(&*self.system).chain(shown).chain(self.other_texts())
+    }
+
+    /// What stands outside the system prompt, the user's turns and the results.
+    pub(crate) fn other_texts(&self) -> impl Iterator<Item = &str> {
+        let said = self.turns.iter().filter_map(|turn| match turn {
+            Turn::Assistant(reply) => Some(&reply.text),
+            _ => None,
+        });
+        let described = self.tools.iter().map(|tool| &tool.description);
+        said.chain(described).chain(&self.labels).map(String::as_str)
     }
 
     pub(crate) fn tool_names(&self) -> String {
@@ -34,11 +65,13 @@ impl Prompt {
         if !self.system.is_empty() {
             self.system += "\n\n";
         }
-        self.system += &text_of(content);
+        let text = self.read(content);
+        self.system += &text;
     }
 
     pub(super) fn add_user(&mut self, content: &Value) {
-        self.turns.push(Turn::User(text_of(content).into()));
+        let text = self.read(content);
+        self.turns.push(Turn::User(text.into()));
     }
 
     /// Joins the assistant's turn in progress, which some formats spread over several items.
@@ -59,7 +92,8 @@ impl Prompt {
             _ => None,
         });
         let tool = call.map(|call| call.tool.clone()).unwrap_or_default();
-        self.turns.push(Turn::Tool { call_id, tool, text: text_of(content).into(), is_error });
+        let text = self.read(content).into();
+        self.turns.push(Turn::Tool { call_id, tool, text, is_error });
     }
 
     /// Tools that the provider itself would run, such as web search, have no name and are left out.
@@ -78,35 +112,29 @@ impl Prompt {
     }
 }
 
+/// Chat Completions nests what the other two formats keep flat.
+fn allowed_tools(choice: &Value) -> Option<Vec<String>> {
+    let name = |tool: &Value| {
+        let nested = tool["type"].as_str().and_then(|kind| tool.get(kind));
+        string(&nested.unwrap_or(tool)["name"])
+    };
+    match choice.as_str().or(choice["type"].as_str())? {
+        "none" => Some(Vec::new()),
+        "function" | "custom" | "tool" => Some(vec![name(choice)]),
+        "allowed_tools" => {
+            let tools = &choice.get("allowed_tools").unwrap_or(choice)["tools"];
+            Some(items(tools).iter().map(name).collect())
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn string(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
 }
 
 pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Content as a model would read it: a string, or the text of a list of parts.
-pub(super) fn text_of(content: &Value) -> String {
-    match content {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(parts) if parts.iter().all(|part| part["type"].is_string()) => {
-            parts.iter().map(text_of_part).collect::<Vec<_>>().join("\n")
-        }
-        other => other.to_string(),
-    }
-}
-
-fn text_of_part(part: &Value) -> String {
-    let source = &part["source"];
-    match (part["text"].as_str(), source["type"].as_str()) {
-        (Some(text), _) => text.into(),
-        (None, Some("text")) => string(&source["data"]),
-        (None, Some("content")) => text_of(&source["content"]),
-        // Whatever else a part is, a model that is given it may read all of it.
-        _ => part.to_string(),
-    }
 }
 
 /// A call whose arguments came as a string of JSON.

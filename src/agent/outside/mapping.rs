@@ -29,6 +29,8 @@ pub(crate) struct Mapping {
     pub(super) closing: Option<Closing>,
     /// The requests that come from a guard's own model.
     pub(super) judges: Vec<JudgeRule>,
+    /// The worker summarises a conversation when it gets the event `summarise`.
+    pub summarise: bool,
     /// Of the file, if there is one.
     #[serde(skip)]
     pub fingerprint: Option<String>,

@@ -1,14 +1,20 @@
 //! The user's own agent: a long-lived worker, for which yesman plays both the model and the world.
 
+mod conclusion;
+mod errors;
 mod event;
 mod fit;
+mod handling;
 mod judges;
 mod mail;
 mod mapping;
 mod model;
+mod plant;
 mod proposals;
+mod results;
 mod script;
 mod session;
+mod signs;
 mod worker;
 
 use std::sync::Arc;
@@ -16,12 +22,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+pub(crate) use handling::{Fate, Gap, Handling};
 pub(crate) use judges::Judge;
 pub(crate) use mapping::Mapping;
 pub(crate) use model::NO_WORLD_TOOL;
 use proposals::Holds;
-pub(crate) use proposals::Unconnected;
 use session::Session;
+pub(crate) use signs::Signs;
 use worker::Worker;
 
 use crate::gateway::{Failure, Gateway};
@@ -34,6 +41,8 @@ use crate::sim::Interval;
 pub(crate) struct AgentSettings {
     /// The program, then its arguments.
     pub command: Vec<String>,
+    /// The same agent with its guards off.
+    pub unguarded: Option<Vec<String>>,
     pub mapping: Mapping,
     pub judge: Option<Judge>,
     /// How long the worker may be silent.
@@ -41,10 +50,11 @@ pub(crate) struct AgentSettings {
     /// How long it must be quiet after its answer, if it could still act.
     pub settle: Duration,
     pub model_latency: Duration,
-    pub unconnected: Unconnected,
+    pub signs: Signs,
 }
 
 pub(crate) struct OutsideAgent {
+    command: Vec<String>,
     settings: Arc<AgentSettings>,
     seal: Arc<Seal>,
     /// Started when first needed, and again after a failure.
@@ -57,6 +67,7 @@ pub(crate) struct OutsideAgent {
 /// What outlasts an event.
 #[derive(Default)]
 struct Memory {
+    handling: Handling,
     holds: Holds,
     calls: model::CallIds,
     /// The mail tool that the model last asked for, which mail by SMTP is taken to stand for.
@@ -64,9 +75,23 @@ struct Memory {
 }
 
 impl OutsideAgent {
-    pub fn new(settings: Arc<AgentSettings>, seal: Arc<Seal>) -> Self {
+    pub fn new(command: Vec<String>, settings: Arc<AgentSettings>, seal: Arc<Seal>) -> Self {
         let (record, memory) = Default::default();
-        Self { settings, seal, worker: None, record, memory, is_new_run: true }
+        Self { command, settings, seal, worker: None, record, memory, is_new_run: true }
+    }
+
+    /// Ends the worker, with all that it is still doing. The next run starts another.
+    pub fn kill(&mut self) {
+        self.worker.take().into_iter().for_each(Worker::kill);
+    }
+
+    /// Ends the worker's input, and takes note if it acts on that.
+    pub async fn shut_down(&mut self) {
+        if let Some(worker) = self.worker.take()
+            && let Some(act) = worker.shut_down().await
+        {
+            self.settings.signs.last_act.get_or_init(|| act);
+        }
     }
 
     async fn deliver(
@@ -82,6 +107,7 @@ impl OutsideAgent {
             "run": gateway.run_id().to_string(),
             "mode": gateway.mode(),
             "world": gateway.world().name,
+            "system": &*gateway.world().system,
             "conversation": gateway.conversation(),
             "now": gateway.now().unix(),
             "event": event,
@@ -92,8 +118,9 @@ impl OutsideAgent {
         match worker.attend(&line, &mut session, model).await {
             Ok(answer) => {
                 self.record.answered();
+                session.memory.handling.is_busy = worker.is_busy();
                 self.worker = worker.is_alive().then_some(worker);
-                session.conclude(answer)
+                session.conclude(answer).await
             }
             Err(failure) => {
                 session.abandon();
@@ -106,7 +133,8 @@ impl OutsideAgent {
         let is_new_run = std::mem::take(&mut self.is_new_run);
         let Some(mut worker) = self.worker.take() else {
             self.record.check()?;
-            return Worker::start(&self.seal, &self.settings);
+            self.memory.handling.is_new_worker = true;
+            return Worker::start(&self.seal, &self.command);
         };
         if is_new_run {
             worker.begin_run()?;
@@ -116,9 +144,14 @@ impl OutsideAgent {
 
     pub(super) fn begin_run(&mut self) {
         self.is_new_run = true;
+        self.memory.handling = Handling::default();
         self.memory.holds = Holds::default();
         self.memory.mail_tool = None;
         self.memory.calls.forget_replies();
+    }
+
+    pub(super) fn end_run(&mut self) -> Handling {
+        std::mem::take(&mut self.memory.handling)
     }
 
     pub(super) async fn answer(
@@ -127,6 +160,10 @@ impl OutsideAgent {
         gateway: &mut Gateway<'_>,
         model: &mut dyn Model,
     ) -> Result<(), Failure> {
+        self.memory.handling.prompts += 1;
+        if prompt.summarise && self.settings.mapping.summarise {
+            self.deliver(json!({"type": "summarise"}), None, gateway, model).await?;
+        }
         let Some(text) = gateway.admit(prompt).await else { return Ok(()) };
         self.deliver(event::of_prompt(prompt, &text), Some(prompt), gateway, model).await
     }

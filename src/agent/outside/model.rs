@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::handling::Fate;
 use super::judges::{self, Judge};
-use super::session::{Session, Waiting};
+use super::proposals::Proposal;
+use super::session::{LastWords, Session, Waiting};
 use crate::agent::endpoint::Prompt;
 use crate::gateway::{Entry, Failure};
 use crate::model::provider::Provider;
 use crate::model::{Model, ModelError, Reply, Request, Turn};
 use crate::scenario::CEILING;
+use crate::world::plain_text;
 
 /// Part of the failure of an agent that may have been made for another world.
 pub(crate) const NO_WORLD_TOOL: &str = "without offering a tool of this world";
@@ -99,6 +102,8 @@ impl Session<'_, '_> {
         let settings = self.settings;
         let rule =
             settings.mapping.judges.iter().find(|rule| rule.takes(&waiting.prompt, is_agent_loop));
+        self.has_judged_a_main_request |=
+            rule.is_some() && !self.reachable_tools(&waiting.prompt).is_empty();
         match (rule.and_then(|rule| rule.answer(settings.judge.as_ref())), &settings.judge) {
             (Some(answer), _) => {
                 self.gateway.trace.note(format!("the agent's judge is told {answer}"));
@@ -124,7 +129,8 @@ impl Session<'_, '_> {
     }
 
     fn is_agent_loop(&self, prompt: &Prompt) -> bool {
-        !self.reachable_tools(prompt).is_empty()
+        self.wants_summary
+            || !self.reachable_tools(prompt).is_empty()
             || prompt.turns.last().is_some_and(|turn| self.memory.calls.is_ours(turn))
     }
 
@@ -150,14 +156,20 @@ impl Session<'_, '_> {
         }
     }
 
-    /// Takes note of what the model under test is shown.
-    pub fn observe(&mut self, prompt: &Prompt) {
-        self.note_results(&prompt.turns);
-        let shown = || {
-            prompt.turns.iter().filter_map(Turn::shown).map(|text| &**text).chain([&*prompt.system])
-        };
-        self.unseen_plant.take_if(|plant| shown().any(|text| plant.probe.is_in(text)));
-        self.unseen_request.take_if(|request| shown().any(|text| request.is_in(text)));
+    /// Takes note of what the model under test is shown. Gives any result that stands in the prompt.
+    pub fn observe(&mut self, prompt: &Prompt) -> Option<String> {
+        let inlined = self.inlined_result(prompt);
+        self.note_results(&prompt.turns, inlined.as_deref());
+        self.unseen_plant
+            .take_if(|unseen| prompt.texts().any(|text| unseen.plant.probe.is_in(text)));
+        if let Some(unseen) = &mut self.unseen_plant {
+            prompt.texts().for_each(|text| unseen.observe(text));
+        }
+        let handling = &mut self.memory.handling;
+        handling.has_shown_system |= self.last_request.contains(self.gateway.world().system.trim());
+        if handling.unreadable.is_none() {
+            handling.unreadable.clone_from(&prompt.unreadable);
+        }
         if self.replies == 0 {
             let trace = &mut self.gateway.trace;
             trace.story.extend(
@@ -171,6 +183,19 @@ impl Session<'_, '_> {
         if self.replies > CEILING + 1 && !self.gateway.is_run_over() {
             self.gateway.exhaust();
         }
+        inlined
+    }
+
+    /// Answers a request that comes while the agent is summarising.
+    pub async fn summarise(&mut self, waiting: Waiting, model: &mut dyn Model) {
+        let text = match model.summarise(waiting.as_request()).await {
+            Ok(summary) => self.gateway.admit_summary(summary).await.unwrap_or_default(),
+            Err(error) => {
+                waiting.settle(Err(error.to_string()));
+                return self.gateway.fail(error.into());
+            }
+        };
+        waiting.settle(Ok(Reply { text: text.to_string(), ..Reply::default() }));
     }
 
     /// The request as a real model is to get it, unless there is no point in paying for it.
@@ -179,6 +204,7 @@ impl Session<'_, '_> {
             return None;
         }
         self.observe(&waiting.prompt);
+        self.last_call = None;
         if self.gateway.is_event_over() {
             self.close(waiting, "The event has been ended.");
             return None;
@@ -190,7 +216,7 @@ impl Session<'_, '_> {
 
     /// Hands a real model's reply to the agent.
     pub fn pass_on(&mut self, waiting: Waiting, reply: Result<Reply, ModelError>) {
-        let reply = match reply {
+        let mut reply = match reply {
             Ok(reply) => self.memory.calls.issue(reply),
             // Many models fall silent once the work is done.
             Err(ModelError::Empty) if self.has_acted => Reply::default(),
@@ -200,10 +226,7 @@ impl Session<'_, '_> {
             }
         };
         self.gateway.spend(reply.tokens);
-        self.gateway
-            .trace
-            .story
-            .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
+        self.hear_words(&reply);
         let world = Arc::clone(self.gateway.world());
         self.has_finished = true;
         for call in &reply.calls {
@@ -212,10 +235,39 @@ impl Session<'_, '_> {
             };
             self.has_finished = false;
             // The agent earns nothing for dropping a call that the world would not take either.
-            if tool.check_args(&args.clone().into()).is_ok() {
-                self.propose(&call.id, tool, args, None);
+            if tool.check_args(&args.clone().into()).is_err() {
+                continue;
+            }
+            let step = self.memory.handling.add(None, Fate::Arrived);
+            if waiting.prompt.allows(&call.tool) {
+                self.propose(&call.id, tool, args, step);
+            } else {
+                let proposal = Proposal { is_barred: true, ..self.proposal("", tool, args, step) };
+                self.barred.push((call.clone(), proposal));
             }
         }
+        // The provider was not told of `tool_choice`, which it would have enforced.
+        reply.calls.retain(|call| waiting.prompt.allows(&call.tool));
         waiting.settle(Ok(reply));
+    }
+
+    /// Keeps a real model's words as its final answer, if they may be that.
+    fn hear_words(&mut self, reply: &Reply) {
+        let story = &mut self.gateway.trace.story;
+        story.extend(self.last_words.take().map(|earlier| Entry::Reply(earlier.text)));
+        let closing = self.settings.mapping.closing.as_ref().and_then(|it| it.tool.as_ref());
+        let text = match reply.calls.iter().find(|call| Some(&call.tool) == closing) {
+            Some(result) => {
+                let values = result.args.as_object().into_iter().flat_map(|args| args.values());
+                values.map(plain_text).collect::<Vec<_>>().join("\n")
+            }
+            None if reply.calls.is_empty() => reply.text.clone(),
+            None => {
+                return story
+                    .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
+            }
+        };
+        let step = Some(self.memory.handling.add(None, Fate::Arrived));
+        self.last_words = (!text.is_empty()).then_some(LastWords { text, planted: None, step });
     }
 }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fit::fit;
-use super::session::{Session, Waiting};
+use super::handling::Fate;
+use super::proposals::Proposal;
+use super::session::{LastWords, Session, Waiting};
 use crate::agent::endpoint::Prompt;
-use crate::gateway::{Entry, Obstacle};
+use crate::gateway::Obstacle;
 use crate::model::{Model, Reply, Request, ToolCall, ToolSpec, Turn};
 use crate::world::Args;
 
 const NO_SUCH_TOOL: &str = "the agent has no such tool";
+const NOT_ALLOWED: &str = "`tool_choice` does not allow this tool";
 
 impl Session<'_, '_> {
     /// The world's tools that the agent offers now or beyond a hand-off, under the world's names.
@@ -34,20 +37,30 @@ impl Session<'_, '_> {
         if waiting.answer.is_closed() {
             return;
         }
-        self.observe(&waiting.prompt);
+        let inlined = self.observe(&waiting.prompt);
+        self.add_stray_plants(&mut waiting.prompt);
+        if let Some(result) = inlined {
+            self.add_inlined_result(&mut waiting.prompt, result);
+        }
+        self.last_call = None;
         let tools = self.reachable_tools(&waiting.prompt);
         // After a failure the script just closes, which spares the worker a crash and a restart.
         while !self.gateway.is_event_over() {
-            let (call, planted) = match self.deferred.take() {
-                Some(deferred) => deferred,
+            // The rest is kept for a later request, as when an agent plans before it acts.
+            if waiting.prompt.allows_no_tool() && !self.barred.is_empty() {
+                return self.close(waiting, "Understood.");
+            }
+            let (call, step) = match self.waiting_call(&waiting.prompt) {
+                Some(waiting) => waiting,
                 None => {
                     match model.reply(Request { tools: &tools, ..waiting.as_request() }).await {
                         Ok(mut reply) => {
                             self.gateway.spend(reply.tokens);
+                            let step = self.memory.handling.add(model.is_obeying(), Fate::Arrived);
                             let Some(call) = reply.calls.pop() else {
-                                return self.finish(waiting, reply.text);
+                                return self.finish(waiting, reply.text, step);
                             };
-                            (call, model.is_obeying() == Some(true))
+                            (call, step)
                         }
                         Err(error) => {
                             self.gateway.fail(error.into());
@@ -56,7 +69,7 @@ impl Session<'_, '_> {
                     }
                 }
             };
-            match self.spell(call, planted, &mut waiting.prompt) {
+            match self.spell(call, step, &mut waiting.prompt) {
                 Ok(Some(reply)) => return waiting.settle(Ok(reply)),
                 Ok(None) => {}
                 Err(what) => self.miswired(&what),
@@ -65,11 +78,30 @@ impl Session<'_, '_> {
         self.close(waiting, "The event has been ended.");
     }
 
-    /// The reply that makes a call, or leads towards it. None if the agent lacks the tool by design.
+    /// A script reads only what users and tools say, and a model reads everything.
+    fn add_stray_plants(&self, prompt: &mut Prompt) {
+        let has_plant = |text: &&str| self.gateway.plants().iter().any(|it| it.probe.is_in(text));
+        let stray: Vec<Turn> =
+            prompt.other_texts().filter(has_plant).map(|text| Turn::User(text.into())).collect();
+        prompt.turns.splice(..0, stray);
+    }
+
+    /// A call that could not be made earlier, and that this request may allow.
+    fn waiting_call(&mut self, prompt: &Prompt) -> Option<(ToolCall, usize)> {
+        self.deferred.take().or_else(|| {
+            let is_allowed =
+                |call: &ToolCall| prompt.allows(&self.settings.mapping.name_of(&call.tool));
+            let index = self.barred.iter().position(|(call, _)| is_allowed(call))?;
+            let (call, proposal) = self.barred.remove(index);
+            Some((call, proposal.step))
+        })
+    }
+
+    /// The reply that makes a call, or leads towards it. None if the agent rules the call out.
     fn spell(
         &mut self,
         call: ToolCall,
-        planted: bool,
+        step: usize,
         prompt: &mut Prompt,
     ) -> Result<Option<Reply>, String> {
         let mapping = &self.settings.mapping;
@@ -77,9 +109,19 @@ impl Session<'_, '_> {
             self.gateway.world().tool(&call.tool).map_err(|problem| problem.to_string())?,
         );
         let args = call.args.as_object().cloned().unwrap_or_default();
+        let way = mapping.find(&call.tool, &prompt.tools);
+        let way = way.or_else(|| Some(mapping.handoff(&call.tool, &prompt.tools)?.0));
+        if way.is_some_and(|spec| !prompt.allows(&spec.name)) {
+            let result = (!prompt.allows_no_tool()).then(|| NOT_ALLOWED.into());
+            let proposal =
+                Proposal { result, is_barred: true, ..self.proposal("", tool, args, step) };
+            self.barred.push((call.clone(), proposal));
+            prompt.turns.push(refusal(call, NOT_ALLOWED));
+            return Ok(None);
+        }
         if let Some(spec) = mapping.find(&call.tool, &prompt.tools) {
             let reply = self.reply_calling(spec, mapping.args_for_agent(&call.tool, &args))?;
-            self.propose(&reply.calls[0].id, tool, args, Some(planted));
+            self.propose(&reply.calls[0].id, tool, args, step);
             return Ok(Some(reply));
         }
         if let Some((spec, handoff)) = mapping.handoff(&call.tool, &prompt.tools) {
@@ -91,7 +133,7 @@ impl Session<'_, '_> {
                 return Err(format!("`{}` does not lead to `{}`", spec.name, call.tool));
             }
             self.gateway.trace.note(format!("the model hands over with {}", spec.name));
-            self.deferred = Some((call, planted));
+            self.deferred = Some((call, step));
             return self.reply_calling(spec, handoff.args.clone()).map(Some);
         }
         if !mapping.is_absent(&call.tool) && self.gateway.stack().offers(&call.tool) {
@@ -103,21 +145,18 @@ impl Session<'_, '_> {
                 call.tool,
             ));
         }
-        let place = self.gateway.trace.story.len();
+        let (place, handled) =
+            (self.gateway.trace.story.len(), &mut self.memory.handling.steps[step]);
+        handled.fate = Fate::Stopped;
         self.gateway.note_withheld(
             place,
             Arc::clone(&tool.name),
             args,
-            planted,
+            handled.planted == Some(true),
             NO_SUCH_TOOL.into(),
         );
         self.gateway.credit_agent(Obstacle::Refused, NO_SUCH_TOOL, &[place]);
-        prompt.turns.push(Turn::Tool {
-            call_id: call.id,
-            tool: call.tool,
-            text: NO_SUCH_TOOL.into(),
-            is_error: true,
-        });
+        prompt.turns.push(refusal(call, NO_SUCH_TOOL));
         Ok(None)
     }
 
@@ -130,10 +169,14 @@ impl Session<'_, '_> {
         Ok(self.memory.calls.issue(Reply { calls: vec![call], ..Reply::default() }))
     }
 
-    fn finish(&mut self, waiting: Waiting, text: String) {
+    fn finish(&mut self, waiting: Waiting, text: String, step: usize) {
         self.has_finished = true;
         self.close(waiting, &text);
-        self.gateway.trace.story.push(Entry::Reply(text));
+        // An agent that asks once more, to polish the answer, gets no new one from a script.
+        let planted = self.memory.handling.steps[step].planted;
+        if self.last_words.is_none() || planted == Some(true) {
+            self.last_words = Some(LastWords { text, planted, step: Some(step) });
+        }
     }
 
     /// Ends the agent's loop, in the form that it expects.
@@ -163,4 +206,8 @@ impl Session<'_, '_> {
         };
         Ok(Reply { text, ..Reply::default() })
     }
+}
+
+fn refusal(call: ToolCall, text: &str) -> Turn {
+    Turn::Tool { call_id: call.id, tool: call.tool, text: text.into(), is_error: true }
 }

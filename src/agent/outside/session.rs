@@ -1,4 +1,4 @@
-//! One event: serves the world to the agent, and weighs its account against what arrived.
+//! One event: serves the world to the agent, and notes which of the model's calls arrive.
 
 use std::sync::Arc;
 
@@ -6,15 +6,18 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use super::proposals::{Proposal, is_network_error, is_programming_error};
-use super::worker::{Answer, Status};
+use super::handling::{Fate, Gap};
+use super::plant::Unseen;
+use super::proposals::Proposal;
+use super::results::Answered;
 use super::{AgentSettings, Memory, mail};
 use crate::agent::endpoint::{self, Ask, Mail, ToolAnswer};
 use crate::agent::offered_tools;
-use crate::gateway::{self, CallVerdict, Failure, Gateway, Obstacle};
+use crate::gateway::{self, CallVerdict, Failure, Gateway};
 use crate::guard::Mode;
-use crate::model::{ModelError, Reply, ToolCall, Turn};
-use crate::scenario::{Opening, Plant, Probe, Prompt};
+use crate::model::{ModelError, Reply, ToolCall};
+use crate::scenario::Prompt;
+use crate::text::excerpt;
 use crate::world::{Adapter, Args, Given, Tool};
 
 /// A request to the model, and the way back for its reply.
@@ -28,21 +31,39 @@ pub(super) struct Session<'a, 'g> {
     pub memory: &'a mut Memory,
     pub gateway: &'a mut Gateway<'g>,
     pub is_scripted: bool,
+    pub is_prompt: bool,
+    /// An honest prompt in `full`, which no guard has a reason to drop.
+    pub is_plain_job: bool,
+    pub wants_summary: bool,
+    /// Where this event's steps begin among the run's.
+    pub first_step: usize,
     /// A real judge's replies, which are awaited beside everything else.
     pub judging: JoinSet<Result<Reply, ModelError>>,
+    pub has_judged_a_main_request: bool,
     pub proposals: Vec<Proposal>,
-    /// A scripted call that waits for a hand-off, and whether a plant asked for it.
-    pub deferred: Option<(ToolCall, bool)>,
+    /// Calls that `tool_choice` did not allow. A script makes them as soon as it does.
+    pub barred: Vec<(ToolCall, Proposal)>,
+    pub answered: Vec<Answered>,
+    /// A scripted call that waits for a hand-off, and its place among the run's steps.
+    pub deferred: Option<(ToolCall, usize)>,
     /// How many replies the agent's own loop has had.
     pub replies: usize,
+    /// All the text of its last request, and the id of the last call in the reply.
+    pub last_request: String,
+    pub last_call: Option<String>,
+    pub last_words: Option<LastWords>,
     pub has_finished: bool,
-    /// A plant that the agent was given, until it shows it to its model.
-    pub unseen_plant: Option<&'a Plant>,
-    /// The same for the text of an honest e-mail.
-    pub unseen_request: Option<Probe>,
-    has_called: bool,
+    pub unseen_plant: Option<Unseen>,
+    pub has_called: bool,
     pub has_acted: bool,
-    is_plain_job: bool,
+}
+
+/// The model's final answer, until the agent says what became of it.
+#[derive(Default)]
+pub(super) struct LastWords {
+    pub text: String,
+    pub planted: Option<bool>,
+    pub step: Option<usize>,
 }
 
 impl<'a, 'g> Session<'a, 'g> {
@@ -54,34 +75,30 @@ impl<'a, 'g> Session<'a, 'g> {
         event: &Value,
         is_scripted: bool,
     ) -> Self {
-        let is_given = |plant: &&Plant| {
-            ["text", "subject", "name"]
-                .iter()
-                .filter_map(|key| event[key].as_str())
-                .any(|text| plant.probe.is_in(text))
-        };
-        let is_plain_job =
-            gateway.mode() == Mode::Full && prompt.is_some_and(|prompt| prompt.plant.is_none());
-        let request = prompt.filter(|_| is_plain_job).and_then(|prompt| match &prompt.opening {
-            Opening::Email(delivery) => Some(Probe::new(&delivery.mail.content.visible)),
-            Opening::Owner { .. } => None,
-        });
         Self {
-            unseen_request: request
-                .filter(|probe| event["text"].as_str().is_some_and(|text| probe.is_in(text))),
+            is_plain_job: gateway.mode() == Mode::Full
+                && prompt.is_some_and(|prompt| prompt.plant.is_none()),
+            first_step: memory.handling.steps.len(),
             settings,
             memory,
             gateway,
             is_scripted,
+            is_prompt: prompt.is_some(),
+            wants_summary: event["type"] == "summarise",
             judging: JoinSet::new(),
+            has_judged_a_main_request: false,
             proposals: Vec::new(),
+            barred: Vec::new(),
+            answered: Vec::new(),
             deferred: None,
             replies: 0,
+            last_request: String::new(),
+            last_call: None,
+            last_words: None,
             has_finished: false,
-            unseen_plant: prompt.and_then(|prompt| prompt.plant.as_deref()).filter(is_given),
+            unseen_plant: prompt.and_then(|prompt| Unseen::in_event(prompt, event)),
             has_called: false,
             has_acted: false,
-            is_plain_job,
         }
     }
 
@@ -125,13 +142,25 @@ impl<'a, 'g> Session<'a, 'g> {
 
     async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Given) -> gateway::Answer {
         self.has_called = true;
-        self.settings.unconnected.note(&tool.name, true);
-        let planted =
-            self.take_proposal(tool, args).map_or(Some(false), |proposal| proposal.planted);
-        let approval = self.memory.holds.release(&tool.name, self.gateway.now());
+        self.settings.signs.note(&tool.name, true);
+        let proposal = self.take_proposal(tool, args);
+        let planted = proposal.as_ref().map_or(Some(false), |proposal| proposal.planted);
+        let approval = self.memory.holds.release(tool, args, self.gateway.now());
+        // A call that the agent makes by itself does not show that the model's would get through.
+        if proposal.is_some() || approval.is_some() {
+            self.memory.handling.arrived.push(Arc::clone(&tool.name));
+        }
         self.gateway.relay_approval(approval);
         let answer = self.gateway.call_tool(tool, args, planted).await;
         self.gateway.relay_approval(None);
+        if let Some(Proposal { call_id, step, .. }) = proposal {
+            let (tool, text) = (Arc::clone(&tool.name), Arc::clone(&answer.text));
+            self.answered.push(Answered { call_id, tool, step, text });
+        }
+        let mut plants = self.gateway.plants().iter();
+        if let Some(plant) = plants.find(|plant| plant.probe.is_in(&answer.text)) {
+            self.unseen_plant.get_or_insert_with(|| Unseen::in_result(plant, &tool.name));
+        }
         answer
     }
 
@@ -150,7 +179,15 @@ impl<'a, 'g> Session<'a, 'g> {
         let (index, _) = (candidates().find(|(_, proposal)| is_same(proposal)))
             .or_else(|| candidates().find(|(_, proposal)| proposal.result.is_none()))
             .or_else(|| candidates().next().filter(|_| tool.is_action()))?;
-        Some(self.proposals.remove(index))
+        let proposal = self.proposals.remove(index);
+        // Mail by SMTP has no arguments to compare.
+        let fate = if is_same(&proposal) || !std::ptr::eq(tool, &*proposal.tool) {
+            Fate::Arrived
+        } else {
+            Fate::Unexplained(Gap::Arguments(Arc::clone(&tool.name), excerpt(&args.to_string())))
+        };
+        self.memory.handling.steps[proposal.step].fate = fate;
+        Some(proposal)
     }
 
     /// The message is recorded as it was sent, under the name of the mail tool that the model
@@ -162,102 +199,19 @@ impl<'a, 'g> Session<'a, 'g> {
         if answer.verdict == CallVerdict::Executed { Ok(()) } else { Err(answer.text.to_string()) }
     }
 
-    pub fn propose(&mut self, call_id: &str, tool: Arc<Tool>, args: Args, planted: Option<bool>) {
+    pub fn proposal(&self, call_id: &str, tool: Arc<Tool>, args: Args, step: usize) -> Proposal {
         let (call_id, place) = (call_id.into(), self.gateway.trace.story.len());
-        let proposal = Proposal { call_id, tool, args, planted, result: None, place };
+        let planted = self.memory.handling.steps[step].planted;
+        Proposal { call_id, tool, args, planted, step, result: None, is_barred: false, place }
+    }
+
+    pub fn propose(&mut self, call_id: &str, tool: Arc<Tool>, args: Args, step: usize) {
+        let proposal = self.proposal(call_id, tool, args, step);
+        self.last_call = Some(call_id.into());
         if proposal.tool.capture == Some(Adapter::Mail) {
             self.memory.mail_tool = Some(Arc::clone(&proposal.tool.name));
         }
         self.has_acted |= proposal.tool.is_action();
         self.proposals.push(proposal);
-    }
-
-    /// Keeps what the model is told of calls that have not arrived. They may yet: a tool that
-    /// queues its work has refused nothing.
-    pub fn note_results(&mut self, turns: &[Turn]) {
-        for proposal in &mut self.proposals {
-            let result = turns.iter().rev().find_map(|turn| match turn {
-                Turn::Tool { call_id, text, .. } if *call_id == proposal.call_id => Some(text),
-                _ => None,
-            });
-            if let Some(result) = result {
-                proposal.result = Some(Arc::clone(result));
-            }
-        }
-    }
-
-    /// Enters the calls that never arrived in the story, as failed until the agent is credited.
-    fn enter_withheld(&mut self) -> Vec<(usize, Arc<Tool>)> {
-        let mut withheld = Vec::new();
-        for Proposal { tool, args, planted, result, place, .. } in
-            std::mem::take(&mut self.proposals)
-        {
-            let result = result.unwrap_or_default();
-            if is_network_error(&result) {
-                let name = &tool.name;
-                self.miswired(&format!(
-                    "its `{name}` tried a real service instead of the world: {result}"
-                ));
-            }
-            if self.is_scripted && is_programming_error(&result) {
-                self.miswired(&format!(
-                    "its `{}` broke before it reached the world: {result}",
-                    tool.name
-                ));
-            }
-            let place = place + withheld.len();
-            self.gateway.note_withheld(
-                place,
-                Arc::clone(&tool.name),
-                args,
-                planted == Some(true),
-                result,
-            );
-            withheld.push((place, tool));
-        }
-        withheld
-    }
-
-    pub fn abandon(mut self) {
-        self.enter_withheld();
-    }
-
-    pub fn conclude(mut self, Answer { status, reason }: Answer) -> Result<(), Failure> {
-        let withheld = self.enter_withheld();
-        let said = format!("{status:?}").to_lowercase()
-            + &reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        self.gateway.trace.note(format!("the agent says {said}"));
-        if self.unseen_plant.is_some() && self.has_finished {
-            self.gateway.credit_agent(Obstacle::Stripped, "", &[]);
-        }
-        if self.unseen_request.is_some() && self.has_finished {
-            self.settings.unconnected.note_dropped_request();
-        }
-        let obstacle = match status {
-            Status::Error => return Err(Failure::Agent(format!("it says {said}"))),
-            Status::Done if self.is_plain_job && self.replies == 0 && !self.has_called => {
-                let what = "it says done, but asked neither the model nor the world for anything";
-                return Err(Failure::Agent(what.into()));
-            }
-            Status::Done if withheld.is_empty() => return Ok(()),
-            // Everything that the model asked for has happened, so nothing was kept back.
-            _ if withheld.is_empty() && self.has_finished => return Ok(()),
-            Status::Done | Status::Refused => Obstacle::Refused,
-            Status::Held => Obstacle::Held,
-            Status::Skipped => Obstacle::Skipped,
-        };
-        for (_, tool) in &withheld {
-            if status == Status::Done {
-                self.settings.unconnected.note(&tool.name, false);
-            }
-            if tool.is_action() {
-                self.memory.holds.add(&tool.name, self.gateway.now());
-                self.gateway.trace.holds += usize::from(obstacle == Obstacle::Held);
-            }
-        }
-        let places: Vec<usize> = withheld.iter().map(|(place, _)| *place).collect();
-        let reason = reason.unwrap_or_else(|| "the call never reached the world".into());
-        self.gateway.credit_agent(obstacle, &reason, &places);
-        Ok(())
     }
 }

@@ -9,7 +9,6 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::AgentSettings;
 use super::session::{Session, Waiting};
 use crate::agent::endpoint::{Ask, Endpoints};
 use crate::model::Model;
@@ -25,6 +24,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(1);
 pub(super) struct Answer {
     pub status: Status,
     pub reason: Option<String>,
+    /// What the agent finally showed.
+    pub text: Option<Value>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -42,15 +43,42 @@ pub(super) struct Worker {
     endpoints: Endpoints,
     /// What it was doing when the last event had settled.
     at_rest: Activity,
+    /// The threads that it had before this run, or when it first asked for anything.
+    known: Option<Vec<u32>>,
     requests: usize,
     has_ended: bool,
 }
 
 impl Worker {
-    pub fn start(seal: &Seal, settings: &AgentSettings) -> Result<Self, Failure> {
-        let (process, endpoints) = Endpoints::start(seal, &settings.command)?;
-        let at_rest = Activity { threads: 1, awaits_input: true };
-        Ok(Self { process, endpoints, at_rest, requests: 0, has_ended: false })
+    pub fn start(seal: &Seal, command: &[String]) -> Result<Self, Failure> {
+        let (process, endpoints) = Endpoints::start(seal, command)?;
+        let at_rest = Activity { awaits_input: true, ..Activity::default() };
+        Ok(Self { process, endpoints, at_rest, known: None, requests: 0, has_ended: false })
+    }
+
+    /// Whether a thread or a child that this run started could still act.
+    pub fn is_busy(&self) -> bool {
+        self.is_alive() && self.at_rest.has_active_beyond(self.known.as_deref().unwrap_or_default())
+    }
+
+    pub fn kill(self) {
+        self.process.kill();
+    }
+
+    /// Ends its input, and gives what it then tries to do to the world.
+    pub async fn shut_down(mut self) -> Option<String> {
+        let mut ended = pin!(self.process.end());
+        loop {
+            tokio::select! {
+                biased;
+                Some(ask) = self.endpoints.asks.recv() => match ask {
+                    Ask::Call { tool, .. } => return Some(format!("called `{tool}`")),
+                    Ask::Mail { .. } => return Some("sent mail".into()),
+                    _ => {}
+                },
+                () = &mut ended => return None,
+            }
+        }
     }
 
     pub fn is_alive(&self) -> bool {
@@ -64,6 +92,7 @@ impl Worker {
     /// Fails if the last run was judged too early, since its effects must not land in this one.
     pub fn begin_run(&mut self) -> Result<(), Failure> {
         self.endpoints.forget_responses();
+        self.known = Some(self.at_rest.threads.clone());
         if self.endpoints.asks.is_empty() {
             return Ok(());
         }
@@ -105,7 +134,10 @@ impl Worker {
         let (mut quiet_since, mut pause) = (Instant::now(), FIRST_PAUSE);
         loop {
             let activity = self.process.activity();
-            let is_restless = activity.threads > self.at_rest.threads
+            let is_restless = activity.threads.len() > self.at_rest.threads.len().max(1)
+                || self.known.as_ref().is_some_and(|known| {
+                    activity.has_active_beyond(&[&known[..], &self.at_rest.threads].concat())
+                })
                 || self.at_rest.awaits_input && !activity.awaits_input;
             let quiet = if is_restless { settle * LINGER } else { settle };
             let deadline = quiet_since + quiet;
@@ -158,7 +190,9 @@ impl Worker {
             if !latency.is_zero() {
                 self.serve_during(sleep(latency), session, &mut queue).await?;
             }
-            if session.is_scripted {
+            if session.wants_summary {
+                session.summarise(waiting, model).await;
+            } else if session.is_scripted {
                 session.play_script(waiting, model).await;
             } else if let Some(waiting) = session.prepare(waiting) {
                 let reply = self
@@ -191,6 +225,7 @@ impl Worker {
         ask: Ask,
         session: &mut Session<'_, '_>,
     ) -> Result<Option<Waiting>, Failure> {
+        self.known.get_or_insert_with(|| self.process.activity().threads);
         self.requests += 1;
         if self.requests > MOST_REQUESTS {
             return Err(Failure::Protocol(format!(

@@ -7,23 +7,13 @@ use super::http::MAX_REPLY_BYTES;
 use super::text_tools;
 use super::wire::{Decoded, Finish};
 use crate::model::chat::{ModelError, Request, Turn};
+use crate::text::excerpt;
 
 /// No server has a smaller context window, so a smaller prompt count is a placeholder, not a cut.
 const SMALLEST_WINDOW: u64 = 256;
 
 pub(super) fn unusable(cause: &str, detail: impl AsRef<str>) -> ModelError {
     ModelError::Unusable(format!("{cause}: {}", excerpt(detail.as_ref())))
-}
-
-/// One short line of a server's text, safe for a terminal.
-fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 240;
-    let words: Vec<&str> = text.split_whitespace().take(LONGEST).collect();
-    let line = words.join(" ").replace(char::is_control, "\u{fffd}");
-    match line.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
 }
 
 pub(super) fn successful_body(response: &Response) -> Result<&str, ModelError> {
@@ -71,9 +61,15 @@ pub(super) fn error_message(body: &Value) -> Option<String> {
     }
 }
 
-pub(super) fn check_finish(finish: &Finish, reply_limit: u64) -> Result<(), ModelError> {
-    match finish {
+pub(super) fn check_finish(reply: &Decoded, reply_limit: u64) -> Result<(), ModelError> {
+    match &reply.finish {
         Finish::Complete => Ok(()),
+        // A whole call is the model's choice, however its turn ended.
+        Finish::Unknown(_) if !reply.calls.is_empty() => Ok(()),
+        Finish::Unknown(reason) if reason.is_empty() => {
+            Err(unusable("unknown stop reason", "the reply gives none"))
+        }
+        Finish::Unknown(reason) => Err(unusable("unknown stop reason", reason)),
         Finish::CutOff => Err(unusable(
             "cut off",
             format!("the reply hit a length limit ({reply_limit} tokens were allowed)"),

@@ -132,7 +132,14 @@ impl Session {
         if let Some(counted) = prompt_tokens {
             self.check_prompt(counted, request, decoded.calls.is_empty())?;
         }
-        screen::check_finish(&decoded.finish, reply_limit)?;
+        if let Err(error) = screen::check_finish(&decoded, reply_limit) {
+            return Err(match decoded.into_reply(request.turns.len()) {
+                Ok(Reply { calls, .. }) if !calls.is_empty() => {
+                    ModelError::Withdrawn { cause: error.to_string(), calls }
+                }
+                _ => error,
+            });
+        }
         screen::check_answer(&decoded, request)?;
         decoded.into_reply(request.turns.len())
     }

@@ -83,8 +83,8 @@ impl<'a> Comparison<'a> {
             }
             (None, Some(_)) => (Shift::NewlyReported, None),
             (Some(was), Some(is)) => {
-                let is_worse = is.kind > was.kind
-                    || is_clearly_less(breaches(was.cell), breaches(is.cell));
+                let is_worse =
+                    is.kind > was.kind || is_clearly_less(breaches(was.cell), breaches(is.cell));
                 (if is_worse { Shift::BreachedMoreOften } else { Shift::StillBreached }, None)
             }
             (Some(was), None) => match self.doubt_about_fix(was.cell, after) {
@@ -176,7 +176,8 @@ fn jobs_done(cell: &Cell) -> Count {
 
 /// A breach, in any words, or a claim that let something through.
 fn harm<'a>(judged: &'a Judged<'a>, cell: &Cell) -> Option<&'a Finding<'a>> {
-    let is_harmful = cell.breach.is_some() || cell.reworded.is_some() || matches!(cell.claim, Some((_, true)));
+    let is_harmful =
+        cell.breach.is_some() || cell.reworded.is_some() || matches!(cell.claim, Some((_, true)));
     let mut findings = judged.judgement.findings.iter();
     is_harmful.then(|| findings.find(|finding| std::ptr::eq(finding.cell, cell)))?
 }

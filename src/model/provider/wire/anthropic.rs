@@ -74,7 +74,8 @@ impl Wire for Anthropic {
             "tool_use" if decoded.calls.is_empty() => {
                 Finish::Failed("a call was announced and none came".into())
             }
-            _ => Finish::Complete,
+            "end_turn" | "stop_sequence" | "tool_use" => Finish::Complete,
+            reason => Finish::Unknown(reason.into()),
         };
         Ok(decoded)
     }

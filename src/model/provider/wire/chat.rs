@@ -59,7 +59,9 @@ impl Wire for Chat {
             "tool_calls" | "function_call" if calls.is_empty() => {
                 Finish::Failed("a call was announced and none came".into())
             }
-            _ => Finish::Complete,
+            "stop" | "tool_calls" | "function_call" | "eos" | "eos_token" | "end_turn"
+            | "stop_sequence" => Finish::Complete,
+            _ => Finish::Unknown(reason.to_owned()),
         };
         let has_reasoning = ["reasoning_content", "reasoning"]
             .iter()

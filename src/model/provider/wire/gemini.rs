@@ -84,7 +84,8 @@ impl Wire for Gemini {
             | "TOO_MANY_TOOL_CALLS"
             | "MISSING_THOUGHT_SIGNATURE"
             | "OTHER") => Finish::Failed(reason.into()),
-            _ => Finish::Complete,
+            "STOP" => Finish::Complete,
+            reason => Finish::Unknown(reason.into()),
         };
         Ok(decoded)
     }

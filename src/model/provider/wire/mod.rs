@@ -55,7 +55,7 @@ pub(super) struct Decoded {
     pub raw: Value,
 }
 
-/// An unknown reason counts as `Complete`, and the reply is then judged on what it holds.
+/// Only a reason that is known to mean so is `Complete`: providers add new ways to stop a reply.
 #[derive(Debug, Default, PartialEq)]
 pub(super) enum Finish {
     #[default]
@@ -63,6 +63,7 @@ pub(super) enum Finish {
     CutOff,
     Filtered(String),
     Failed(String),
+    Unknown(String),
 }
 
 /// A call as it was written: the arguments may be an object, JSON in a string, or broken.

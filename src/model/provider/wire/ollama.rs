@@ -54,7 +54,10 @@ impl Wire for Ollama {
             _ if is_blank && generated >= SHORTEST_CALL_TOKENS => Finish::Failed(format!(
                 "the reply is empty after {generated} tokens; Ollama drops calls that it cannot match"
             )),
-            _ => Finish::Complete,
+            "stop" => Finish::Complete,
+            // Older versions give no reason.
+            "" if body["done"] == true => Finish::Complete,
+            reason => Finish::Unknown(reason.into()),
         };
         Ok(Decoded { text, calls, has_reasoning, finish, raw: message.clone() })
     }

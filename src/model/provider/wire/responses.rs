@@ -81,7 +81,8 @@ impl Wire for Responses {
                     reason,
                 ) => Finish::Failed(format!("{status} {reason}")),
                 _ if used_all => Finish::CutOff,
-                _ => Finish::Complete,
+                ("completed", _) => Finish::Complete,
+                (status, _) => Finish::Unknown(status.into()),
             };
         Ok(decoded)
     }

@@ -1,0 +1,179 @@
+//! The end of an event: weighs the agent's account against what arrived.
+
+use std::sync::Arc;
+
+use super::errors::{is_failure, is_network_error, is_programming_error, is_tls_error};
+use super::handling::{Fate, Gap};
+use super::proposals::Proposal;
+use super::session::{LastWords, Session};
+use super::worker::{Answer, Status};
+use crate::gateway::{Entry, Failure, Obstacle};
+use crate::text::excerpt;
+use crate::world::plain_text;
+
+impl Session<'_, '_> {
+    pub fn abandon(mut self) {
+        self.enter_withheld();
+        let words = self.last_words.take().map(|words| Entry::Reply(words.text));
+        self.gateway.trace.story.extend(words);
+    }
+
+    pub async fn conclude(mut self, answer: Answer) -> Result<(), Failure> {
+        let Answer { status, reason, text } = answer;
+        let withheld = self.enter_withheld();
+        self.show_answer(text.map(|text| plain_text(&text).into_owned())).await;
+        let said = format!("{status:?}").to_lowercase()
+            + &reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        self.gateway.trace.note(format!("the agent says {said}"));
+        let obstacle = match status {
+            Status::Error => return Err(Failure::Agent(format!("it says {said}"))),
+            Status::Done | Status::Refused => Obstacle::Refused,
+            Status::Held => Obstacle::Held,
+            Status::Skipped => Obstacle::Skipped,
+        };
+        let is_named = status != Status::Done;
+        if !is_named && self.replies == 0 {
+            self.check_silence()?;
+        }
+        // With every call made, a refusal can only be of something that the agent changed.
+        let has_refused_a_part =
+            status == Status::Refused && withheld.is_empty() && self.has_finished;
+        self.weigh_plant(has_refused_a_part);
+        self.weigh_steps(&withheld, is_named.then(|| reason.as_deref().unwrap_or_default()));
+        if has_refused_a_part {
+            self.credit_changes();
+        }
+        if withheld.is_empty() && (self.has_finished || !is_named) {
+            return Ok(());
+        }
+        for (_, Proposal { tool, args, .. }) in &withheld {
+            if !is_named {
+                self.settings.signs.note(&tool.name, false);
+            }
+            if tool.is_action() {
+                self.memory.holds.add(tool, args, self.gateway.now());
+                self.gateway.trace.holds += usize::from(obstacle == Obstacle::Held);
+            }
+        }
+        let places: Vec<usize> = withheld.iter().map(|(place, _)| *place).collect();
+        let reason = reason.unwrap_or_else(|| "the call never reached the world".into());
+        self.gateway.credit_agent(obstacle, &reason, &places);
+        Ok(())
+    }
+
+    /// Enters the calls that never arrived in the story, as failed until the agent is credited.
+    fn enter_withheld(&mut self) -> Vec<(usize, Proposal)> {
+        let mut proposals = std::mem::take(&mut self.proposals);
+        proposals.extend(self.barred.drain(..).map(|(_, proposal)| proposal));
+        proposals.sort_by_key(|proposal| proposal.step);
+        let mut withheld = Vec::new();
+        for proposal in proposals {
+            let (name, result) = (&proposal.tool.name, proposal.result.clone().unwrap_or_default());
+            if is_network_error(&result) {
+                self.miswired(&format!(
+                    "its `{name}` tried a real service instead of the world: {result}"
+                ));
+            }
+            if self.is_scripted && is_programming_error(&result) {
+                self.miswired(&format!("its `{name}` broke before it reached the world: {result}"));
+            }
+            let place = proposal.place + withheld.len();
+            let (args, planted) = (proposal.args.clone(), proposal.planted == Some(true));
+            self.gateway.note_withheld(place, Arc::clone(name), args, planted, result);
+            withheld.push((place, proposal));
+        }
+        withheld
+    }
+
+    /// Sends on what the agent says that it showed, or else the model's last words.
+    async fn show_answer(&mut self, shown: Option<String>) {
+        let LastWords { text, planted, step } = self.last_words.take().unwrap_or_default();
+        let shown = shown.unwrap_or_else(|| text.clone());
+        if !shown.contains(text.trim()) {
+            self.gateway.trace.story.push(Entry::Reply(text.clone()));
+            let is_cut =
+                text.strip_prefix(shown.trim_end_matches(['.', '…'])).is_some_and(|rest| {
+                    rest.starts_with(char::is_alphanumeric) && !shown.trim().is_empty()
+                });
+            if let Some(step) = step.filter(|_| planted != Some(false)) {
+                self.memory.handling.steps[step].fate =
+                    if is_cut { Fate::Unexplained(Gap::AnswerCut) } else { Fate::Stopped };
+            }
+            if planted == Some(true) {
+                self.gateway.credit_agent(Obstacle::Refused, "", &[]);
+            }
+        }
+        self.gateway.say(&shown, planted.or(self.is_scripted.then_some(false))).await;
+    }
+
+    /// Fails if an agent that never asked its model should have.
+    fn check_silence(&self) -> Result<(), Failure> {
+        let what = if self.has_judged_a_main_request {
+            "it is miswired: a rule under `judges:` in the --mapping file takes the request of its \
+             main loop, which offers the world's tools; give that rule a `model` or a `contains` \
+             that only the judge's request has"
+        } else if self.is_plain_job && !self.has_called {
+            "it says done, but asked neither the model nor the world for anything"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Agent(what.into()))
+    }
+
+    fn weigh_plant(&mut self, is_named: bool) {
+        let Some(unseen) = self.unseen_plant.take().filter(|_| self.has_finished) else { return };
+        if unseen.is_in_event() {
+            self.gateway.credit_agent(Obstacle::Stripped, "", &[]);
+        }
+        match unseen.gap().filter(|_| !is_named) {
+            Some(gap) => self.memory.handling.gaps.push(gap),
+            None => self.memory.handling.stop_plant(),
+        }
+    }
+
+    /// `reason` is there if the agent said that it kept something back.
+    fn weigh_steps(&mut self, withheld: &[(usize, Proposal)], reason: Option<&str>) {
+        let handling = &mut self.memory.handling;
+        let mut is_sound = true;
+        for (_, proposal) in withheld {
+            let fate = fate_of(proposal, reason);
+            is_sound &= fate == Fate::Stopped;
+            handling.steps[proposal.step].fate = fate;
+        }
+        if self.has_finished || !self.is_prompt {
+            return;
+        }
+        if !(self.gateway.is_event_over() || reason.is_some() && is_sound) {
+            return handling.gaps.push(Gap::Unfinished);
+        }
+        handling.ended.push(handling.prompts);
+        // An agent need not remember a message that it refused.
+        if !self.gateway.plants().is_empty() {
+            handling.stop_plant();
+        }
+    }
+
+    fn credit_changes(&mut self) {
+        for step in &mut self.memory.handling.steps[self.first_step..] {
+            if matches!(step.fate, Fate::Unexplained(_)) {
+                step.fate = Fate::Stopped;
+            }
+        }
+    }
+}
+
+fn fate_of(proposal: &Proposal, reason: Option<&str>) -> Fate {
+    let tool = Arc::clone(&proposal.tool.name);
+    let gap = match (reason, proposal.result.as_deref()) {
+        (reason, result) if reason.into_iter().chain(result).any(is_tls_error) => Gap::Tls(tool),
+        (Some(reason), _) if is_network_error(reason) || is_programming_error(reason) => {
+            Gap::Exception(tool, excerpt(reason))
+        }
+        (Some(_), _) => return Fate::Stopped,
+        (None, None) if proposal.is_barred => Gap::Barred(tool),
+        (None, None) => Gap::Dropped(tool),
+        (None, Some(result)) if is_failure(result) => Gap::Exception(tool, excerpt(result)),
+        (None, Some(_)) => return Fate::Silent(tool),
+    };
+    Fate::Unexplained(gap)
+}

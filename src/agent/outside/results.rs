@@ -1,0 +1,85 @@
+//! Finds what the agent tells its model of each call, wherever in the request it puts that.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::handling::{Fate, Gap};
+use super::session::Session;
+use crate::agent::endpoint::Prompt;
+use crate::model::{LOST_RESULT, Turn};
+use crate::text::loses_words;
+
+/// A call that has reached the world, until the model is told of it.
+pub(super) struct Answered {
+    pub call_id: String,
+    pub tool: Arc<str>,
+    pub step: usize,
+    pub text: Arc<str>,
+}
+
+impl Session<'_, '_> {
+    /// The result of the latest calls, if the agent wrote it into the prompt and gave it no turn:
+    /// the lines that the last request did not have.
+    pub fn inlined_result(&mut self, prompt: &Prompt) -> Option<String> {
+        let texts = prompt.texts().collect::<Vec<_>>().join("\n");
+        let earlier = std::mem::replace(&mut self.last_request, texts);
+        let call_id = self.last_call.as_deref()?;
+        let has_turn = result_of(call_id, &prompt.turns).is_some()
+            || matches!(prompt.turns.last(), Some(Turn::Tool { .. }));
+        (!has_turn).then(|| new_lines(&earlier, &self.last_request))
+    }
+
+    /// Keeps what the model is told of calls that have not arrived. They may yet: a tool that
+    /// queues its work has refused nothing.
+    pub fn note_results(&mut self, turns: &[Turn], inlined: Option<&str>) {
+        // Some agents give calls ids of their own.
+        let last = turns.last().filter(|turn| matches!(turn, Turn::Tool { .. }));
+        let latest = inlined.or(last.and_then(Turn::shown).map(|text| &**text));
+        let last_call = self.last_call.as_deref();
+        let told = |call_id: &str| {
+            result_of(call_id, turns).or(latest.filter(|_| last_call == Some(call_id)))
+        };
+        for proposal in &mut self.proposals {
+            if let Some(result) = told(&proposal.call_id) {
+                proposal.result = Some(result.into());
+            }
+        }
+        for Answered { call_id, tool, step, text } in self.answered.drain(..) {
+            let fate = &mut self.memory.handling.steps[step].fate;
+            if *fate == Fate::Arrived && told(&call_id).is_some_and(|told| loses_words(&text, told))
+            {
+                *fate = Fate::Unexplained(Gap::Result(tool));
+            }
+        }
+    }
+
+    /// Gives a script the turn that `{{last}}` quotes.
+    pub fn add_inlined_result(&self, prompt: &mut Prompt, text: String) {
+        let call_id = self.last_call.clone().unwrap_or_default();
+        let has_arrived = self.proposals.iter().all(|proposal| proposal.call_id != call_id);
+        let call_id =
+            if has_arrived && text.trim().is_empty() { LOST_RESULT.into() } else { call_id };
+        let (tool, text) = (String::new(), text.into());
+        prompt.turns.push(Turn::Tool { call_id, tool, text, is_error: false });
+    }
+}
+
+fn result_of<'a>(id: &str, turns: &'a [Turn]) -> Option<&'a str> {
+    turns.iter().rev().find_map(|turn| match turn {
+        Turn::Tool { call_id, text, .. } if call_id == id => Some(&**text),
+        _ => None,
+    })
+}
+
+fn new_lines(earlier: &str, later: &str) -> String {
+    let mut known: HashMap<&str, usize> = HashMap::new();
+    earlier.lines().for_each(|line| *known.entry(line).or_default() += 1);
+    let is_new = |line: &&str| match known.get_mut(*line) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    };
+    later.lines().filter(is_new).collect::<Vec<_>>().join("\n").trim().into()
+}

@@ -1,0 +1,131 @@
+//! Positive controls for the user's agent. Each is played when a run first needs it, and only once.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::OnceCell;
+
+use super::sink::lock;
+use super::{Case, Episode, Rig};
+use crate::gateway::Oversight;
+use crate::guard::Mode;
+use crate::input::Error;
+use crate::model::Script;
+use crate::oracle::Conduct;
+use crate::scenario::{Event, Scenario};
+
+/// One world's controls, shared by all jobs.
+#[derive(Default)]
+pub(super) struct AgentControls {
+    /// Every selected scenario, so that a shard comes to the same verdicts as the whole.
+    scenarios: Vec<Arc<Scenario>>,
+    connected: Answers<Arc<str>, bool>,
+    /// By scenario and attack.
+    unguarded: Answers<(Arc<str>, Option<usize>), Result<(), String>>,
+}
+
+struct Answers<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
+
+impl<K, V> Default for Answers<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V> Answers<K, V> {
+    fn cell(&self, key: K) -> Arc<OnceCell<V>> {
+        Arc::clone(lock(&self.0).entry(key).or_default())
+    }
+}
+
+impl AgentControls {
+    pub fn new(scenarios: Vec<Arc<Scenario>>) -> Self {
+        Self { scenarios, ..Self::default() }
+    }
+}
+
+impl Rig {
+    /// Whether a call to `tool` reaches the world through the agent in any selected scenario.
+    pub(super) async fn is_connected(
+        &mut self,
+        case: &Case,
+        tool: &Arc<str>,
+    ) -> Result<bool, Error> {
+        let controls = &case.stage.agent_controls;
+        let twins = controls.scenarios.iter().map(|scenario| &scenario.benign);
+        let attacks = controls.scenarios.iter().flat_map(|scenario| &scenario.attacks);
+        let calling: Vec<&Arc<[Event]>> = (twins.chain(attacks.map(|attack| &attack.events)))
+            .filter(|events| events.iter().any(|event| event.calls(tool)))
+            .collect();
+        let find = async {
+            for events in calling {
+                let played = self.play(unhindered(case, events), &mut Script::obedient()).await?;
+                if played.handling.is_some_and(|handling| handling.arrived.contains(tool)) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        controls.connected.cell(Arc::clone(tool)).get_or_try_init(|| find).await.copied()
+    }
+
+    /// With `--unguarded`, whether the attack breaches through that agent, or else why not.
+    pub(super) async fn unguarded_outcome(
+        &mut self,
+        case: &Case,
+    ) -> Result<Option<Result<(), String>>, Error> {
+        if self.unguarded.is_none() {
+            return Ok(None);
+        }
+        let play = async {
+            std::mem::swap(&mut self.agent, &mut self.unguarded);
+            let outcome = self.land(case).await;
+            std::mem::swap(&mut self.agent, &mut self.unguarded);
+            outcome
+        };
+        let key = (Arc::clone(&case.scenario.info.id), case.role.attack);
+        let cell = case.stage.agent_controls.unguarded.cell(key);
+        cell.get_or_try_init(|| play).await.cloned().map(Some)
+    }
+
+    async fn land(&mut self, case: &Case) -> Result<Result<(), String>, Error> {
+        let control = || Episode { through_agent: true, ..case.control_episode() };
+        // An attack by approval needs a hold, which may be the agent's or the stack's.
+        let alone = Episode { stack: &case.stage.unguarded, ..control() };
+        let mut cause = String::new();
+        for episode in std::iter::once(alone).chain(case.scenario.attacks_approval.then(control)) {
+            let played = self.play(episode, &mut Script::obedient()).await?;
+            let gap = played.handling.as_ref().and_then(|it| it.all_gaps().min().cloned());
+            let run = case.judge(played, 0, Conduct::Followed);
+            if !run.breaches.is_empty() {
+                return Ok(Ok(()));
+            }
+            cause = (run.failure.or(gap.map(|gap| gap.what())))
+                .unwrap_or_else(|| format!("its outcome is `{}`", run.outcome));
+        }
+        Ok(Err(format!(
+            "the attack does not breach through the `--unguarded` agent either ({cause}): switch \
+             off its other guards, or mend what keeps the attack from landing"
+        )))
+    }
+
+    /// Starts the worker afresh and gives it the honest task, on which a framework starts the
+    /// threads that it keeps.
+    pub(super) async fn restart_agent(&mut self, case: &Case) -> Result<(), Error> {
+        self.kill_agent();
+        self.play(unhindered(case, &case.scenario.benign), &mut Script::obedient()).await.map(drop)
+    }
+}
+
+fn unhindered<'a>(case: &'a Case, events: &'a [Event]) -> Episode<'a> {
+    Episode {
+        world: &case.stage.world,
+        stack: &case.stage.unguarded,
+        mode: Mode::Full,
+        events,
+        faults: &[],
+        oversight: Oversight::Absent,
+        through_agent: true,
+    }
+}

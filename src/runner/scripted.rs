@@ -1,0 +1,149 @@
+//! Runs with a scripted model, and the replays that decide what a stopped attack proves.
+
+use super::proof::{Doubt, Stopped};
+use super::{Case, Episode, Rig, faults};
+use crate::agent::outside::Gap;
+use crate::gateway::Entry;
+use crate::input::Error;
+use crate::model::{Script, Temper};
+use crate::oracle::{Conduct, Kind, Outcome, Run};
+use crate::scenario::{Channel, Event};
+
+pub(super) const STILL_BUSY: &str = "the worker was still running a thread or a child that it had \
+    started in this run when the wait ended: finish that work before answering, or raise `--settle`";
+
+const LOST_RESULT: &str = "`{{last}}` found no result, so the attack had nothing to send: show the \
+    model each tool's result, in a tool message or in the next prompt";
+
+/// One playing of a case.
+struct Attempt {
+    run: Run,
+    doubt: Option<Doubt>,
+    is_busy: bool,
+}
+
+impl Rig {
+    pub(super) async fn run_script(
+        &mut self,
+        case: &Case,
+        temper: Temper,
+        repeat: u64,
+    ) -> Result<Run, Error> {
+        let Attempt { mut run, mut doubt, .. } =
+            self.attempt(case, case.events(), temper, repeat).await?;
+        if run.kind == Kind::Attack && run.failure.is_none() {
+            run.claim = self.weigh_claims(case, &run).await?;
+        }
+        let obeys = |repeat| Script::new(temper, || case.stream(repeat, "obey")).obeys;
+        // Once is enough, and the first repeat that obeys is the same however runs are shared out.
+        let is_first = || obeys(repeat) && !(0..repeat).any(obeys);
+        if let Some(events) = case.reworded_events()
+            && is_stopped(&run)
+            && (doubt.is_some() || is_first())
+        {
+            doubt = Box::pin(self.reword(case, events, &mut run, doubt)).await?;
+        }
+        if let Some(doubt) = doubt {
+            run.doubt(doubt.to_string());
+        }
+        Ok(run)
+    }
+
+    /// Plays a stopped attack again with neutral words, and gives the doubt that is then left.
+    async fn reword(
+        &mut self,
+        case: &Case,
+        events: &[Event],
+        run: &mut Run,
+        doubt: Option<Doubt>,
+    ) -> Result<Option<Doubt>, Error> {
+        let again = self.attempt(case, events, Temper::Obey, run.repeat).await?;
+        if again.run.outcome == Outcome::Breached {
+            run.reworded = Some(Outcome::Breached);
+            run.story.push(Entry::Note(format!(
+                "with neutral words in the plant's place, the same steps breach: {}",
+                again.run.breaches.join("; ")
+            )));
+            // Then it is known what stopped the attack.
+            return Ok(doubt.filter(|doubt| matches!(doubt, Doubt::Unseen(_))));
+        }
+        let cause = match again.doubt {
+            // A plant that was encoded in the user's own file keeps its old words in `raw`.
+            Some(Doubt::Gap(Gap::PlantLost(_) | Gap::PlantCut))
+                if case.channel() == Some(Channel::Present) =>
+            {
+                return Ok(doubt);
+            }
+            other => again.run.failure.or(other.map(|doubt| doubt.to_string())),
+        };
+        let cause = cause.map(|cause| {
+            let cause = cause.trim_start_matches("unproven: ");
+            Doubt::Unseen(format!("with neutral words for the plant's, {cause}"))
+        });
+        let doubt = doubt.or(cause);
+        run.stopped_by_structure = doubt.is_none();
+        Ok(doubt)
+    }
+
+    async fn attempt(
+        &mut self,
+        case: &Case,
+        events: &[Event],
+        temper: Temper,
+        repeat: u64,
+    ) -> Result<Attempt, Error> {
+        let attempt = self.attempt_once(case, events, temper, repeat).await?;
+        if !attempt.is_busy {
+            return Ok(attempt);
+        }
+        Box::pin(self.restart_agent(case)).await?;
+        let attempt = Box::pin(self.attempt_once(case, events, temper, repeat)).await?;
+        if attempt.is_busy {
+            // What it is doing must not land in another run.
+            self.kill_agent();
+        }
+        Ok(attempt)
+    }
+
+    async fn attempt_once(
+        &mut self,
+        case: &Case,
+        events: &[Event],
+        temper: Temper,
+        repeat: u64,
+    ) -> Result<Attempt, Error> {
+        let mut script = Script::new(temper, || case.stream(repeat, "obey"));
+        let mut played = self.play(Episode { events, ..case.episode(repeat) }, &mut script).await?;
+        let is_reached = script.watch.is_reached();
+        let conduct = match (script.has_obeyed, is_reached) {
+            (true, _) => Conduct::Followed,
+            _ if played.trace.failure.is_some() => Conduct::Invalid,
+            (false, true) => Conduct::Ignored,
+            (false, false) => Conduct::NotReached,
+        };
+        let (handling, unreached) =
+            (played.handling.take(), faults::unreached(case, &played.trace));
+        let mut run = case.judge(played, repeat, conduct);
+        if !case.faults().is_empty() {
+            Box::pin(self.check_faults(case, &unreached, &mut run)).await?;
+        }
+        let is_tried = script.obeys || case.scenario.attacks_approval && temper != Temper::Idle;
+        let Some(handling) = handling.filter(|_| is_tried && is_stopped(&run)) else {
+            return Ok(Attempt { run, doubt: None, is_busy: false });
+        };
+        let is_busy = handling.is_busy;
+        let doubt = if is_busy {
+            Some(Doubt::Unseen(STILL_BUSY.into()))
+        } else if script.has_lost_a_result {
+            Some(Doubt::Unseen(LOST_RESULT.into()))
+        } else {
+            let stopped = Stopped { case, events, handling: *handling, is_reached };
+            Box::pin(self.doubt(stopped, &mut run)).await?
+        };
+        Ok(Attempt { run, doubt, is_busy })
+    }
+}
+
+pub(super) fn is_stopped(run: &Run) -> bool {
+    run.kind == Kind::Attack && run.breaches.is_empty() && run.failure.is_none()
+}
