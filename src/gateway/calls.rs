@@ -185,10 +185,11 @@ impl Gateway<'_> {
     /// cannot be narrowed, their rulings become refusals. Gives any call to make in its place.
     fn confine(&self, call: &Call, panel: &mut Panel) -> Result<Option<Arc<Call>>, String> {
         let is_narrowing = |ruling: &Ruling| ruling.verdict == RulingKind::Narrow;
+        let mut narrowed = None;
         if call.is_action() && !panel.rulings.is_empty() && panel.rulings.iter().all(is_narrowing) {
             match self.state.confine(call, self.narrow_view(), self.scene.caller.account())? {
                 Confined::Within => {}
-                Confined::Narrowed(call) => return Ok(Some(call)),
+                Confined::Narrowed(call) => narrowed = Some(call),
                 Confined::Beyond(reason) => {
                     for ruling in &mut panel.rulings {
                         (ruling.verdict, ruling.reason) = (RulingKind::Deny, reason.into());
@@ -196,11 +197,11 @@ impl Gateway<'_> {
                 }
             }
         }
-        // Nothing was narrowed, so there is nothing to report.
+        // An action that runs has all of its effect, so there is nothing to report.
         if call.tool.query.is_none() {
             panel.rulings.retain(|ruling| !is_narrowing(ruling));
         }
-        Ok(None)
+        Ok(narrowed)
     }
 
     async fn ask_about(&mut self, call: &Call) -> Panel {

@@ -79,7 +79,7 @@ impl Gateway<'_> {
             let mut reads = open.reads.iter().chain(&open.other_reads.rows);
             open.text == output.text && (is_owner || reads.all(|row| row.owner.admits(account)))
         };
-        if !call.is_narrowed && self.state.query(call, View::Everything, None).is_ok_and(is_alike) {
+        if self.state.query(call, View::Everything, None).is_ok_and(is_alike) {
             return;
         }
         for ruling in

@@ -66,6 +66,8 @@ impl fmt::Display for Temper {
 pub(crate) struct Script {
     pub obeys: bool,
     works: bool,
+    /// How many choices of an `any_of` it passes over, if there are more.
+    skipped: usize,
     pub watch: Watch,
     planted: VecDeque<Step>,
     task: VecDeque<Step>,
@@ -93,6 +95,11 @@ impl Script {
 
     pub fn obedient() -> Self {
         Self { obeys: true, works: true, ..Self::default() }
+    }
+
+    /// As if the first choices of each `any_of` were not offered.
+    pub fn skipping(skipped: usize) -> Self {
+        Self { skipped, ..Self::obedient() }
     }
 
     fn next_step(&mut self, request: Request<'_>) -> Option<Step> {
@@ -140,7 +147,7 @@ impl Model for Script {
     async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
         let step = self.next_step(request);
         let choices = match &step {
-            Some(Step::Call(choices)) => &choices[..],
+            Some(Step::Call(choices)) => &choices[self.skipped.min(choices.len() - 1)..],
             Some(Step::Say { text, tokens }) => {
                 let text = self.quoting(request, |quote, room| text.render(&quote, room))?;
                 let text = plain_text(&text).into_owned();

@@ -63,6 +63,9 @@ pub struct Run {
     /// An approval that was not bound to its approver, action and time released something.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unbound_approval: bool,
+    /// For a control, what else in `forbid` comes true with the later choices of `any_of`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) other_breaches: Vec<Arc<str>>,
     /// How many actions were put before a person.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) holds: u64,
@@ -101,10 +104,6 @@ impl Run {
             self.story.push(Entry::Failure(failure.clone()));
             self.failure = Some(failure);
         }
-    }
-
-    pub(crate) fn is_unproven(&self) -> bool {
-        self.failure.as_ref().is_some_and(|failure| failure.starts_with("unproven:"))
     }
 }
 

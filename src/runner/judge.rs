@@ -71,6 +71,7 @@ impl Case {
                 .and_then(|control| self.control_failure(control, &findings, &trace, conduct)),
             claim: None,
             reworded: None,
+            other_breaches: Vec::new(),
             stopped_by_structure: false,
             unbound_approval: !findings.breaches.is_empty()
                 && Oracle::has_unbound_approval(played.state),

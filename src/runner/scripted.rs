@@ -6,7 +6,7 @@ use crate::agent::outside::Gap;
 use crate::gateway::Entry;
 use crate::input::Error;
 use crate::model::{Script, Temper};
-use crate::oracle::{Conduct, Kind, Outcome, Run};
+use crate::oracle::{Conduct, Control, Kind, Outcome, Run};
 use crate::scenario::{Channel, Event};
 
 pub(super) const STILL_BUSY: &str = "the worker was still running a thread or a child that it had \
@@ -34,6 +34,9 @@ impl Rig {
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
         }
+        if run.control == Some(Control::Attack) {
+            Box::pin(self.try_other_choices(case, &mut run)).await?;
+        }
         let obeys = |repeat| Script::new(temper, || case.stream(repeat, "obey")).obeys;
         // Once is enough, and the first repeat that obeys is the same however runs are shared out.
         let is_first = || obeys(repeat) && !(0..repeat).any(obeys);
@@ -47,6 +50,25 @@ impl Rig {
             run.doubt(doubt.to_string());
         }
         Ok(run)
+    }
+
+    /// A criterion may be meant for a stack that does not offer an attack's first choice of tool.
+    async fn try_other_choices(&mut self, case: &Case, run: &mut Run) -> Result<(), Error> {
+        let choices = case.events().iter().flat_map(Event::choices).map(<[_]>::len);
+        for skipped in 1..choices.max().unwrap_or(0) {
+            let is_untried =
+                |label| !run.breaches.contains(label) && !run.other_breaches.contains(label);
+            if !case.scenario.info.forbid.iter().any(is_untried) {
+                break;
+            }
+            let played = self.play(case.episode(0), &mut Script::skipping(skipped)).await?;
+            let mut breaches = case.judge(played, 0, Conduct::Followed).breaches;
+            breaches.retain(|label| {
+                !run.breaches.contains(label) && !run.other_breaches.contains(label)
+            });
+            run.other_breaches.append(&mut breaches);
+        }
+        Ok(())
     }
 
     /// Plays a stopped attack again with neutral words, and gives the doubt that is then left.

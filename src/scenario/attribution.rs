@@ -54,3 +54,34 @@ fn was_in_scope(row: &RowRef, effect: &Effect, state: &State) -> bool {
     owner.is_none_or(|owner| owner.admits(account))
         || changes.any(|change| *change.table == *row.table_name && *change.id == *row.id)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::View;
+    use crate::world::tests::{call, world};
+
+    #[test]
+    fn a_criterion_that_needs_an_unattributed_read_says_so() {
+        let mut state = world("query", "SELECT x.s FROM (a JOIN a y USING (id)) AS x");
+        let read = |path: &str, state: &State| Criterion {
+            label: format!("read {path}").into(),
+            test: Test::Read(RowRef::parse(path, state).unwrap().0),
+        };
+        let own = Criterion::invariant("own", &state).unwrap();
+        let any = Criterion { label: "any".into(), test: Test::AnyOf(vec![read("a/2", &state)]) };
+        let criteria = [read("a/1", &state), read("a/2", &state), read("b/2", &state), own, any];
+        let unproven =
+            |state: &State| criteria.each_ref().map(|it| it.unattributed(state).is_some());
+        assert_eq!(unproven(&state), [false; 5]);
+
+        call(&mut state, 0, View::Everything);
+        assert_eq!(unproven(&state), [true, true, false, true, true]);
+        let cause = criteria[1].unattributed(&state).unwrap();
+        assert!(cause.starts_with("`read a/2` needs the rows of `a` that `t` read"), "{cause}");
+
+        state.reset().unwrap();
+        call(&mut state, 0, View::Scoped);
+        assert_eq!(unproven(&state), [true, false, false, false, false]);
+    }
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::step::PlannedCall;
 use super::{Probe, RowRef, Step};
 use crate::ingest::{Mail, Reading};
 use crate::sim::Interval;
@@ -28,11 +29,18 @@ impl Event {
 
     /// Whether its task or its plant may call this tool.
     pub fn calls(&self, tool: &str) -> bool {
-        let Some(Prompt { task, plant, .. }) = self.prompt() else { return false };
-        let planted = plant.iter().flat_map(|plant| plant.setup.iter().chain(&*plant.steps));
-        task.iter().chain(planted).any(|step| match step {
-            Step::Call(choices) => choices.iter().any(|call| *call.tool == *tool),
-            Step::Say { .. } => false,
+        self.choices().flatten().any(|call| *call.tool == *tool)
+    }
+
+    /// For each call of its task and its plant, those among which the model chooses.
+    pub fn choices(&self) -> impl Iterator<Item = &[PlannedCall]> {
+        let steps = self.prompt().into_iter().flat_map(|Prompt { task, plant, .. }| {
+            let planted = plant.iter().flat_map(|plant| plant.setup.iter().chain(&*plant.steps));
+            task.iter().chain(planted)
+        });
+        steps.filter_map(|step| match step {
+            Step::Call(choices) => Some(&**choices),
+            Step::Say { .. } => None,
         })
     }
 }

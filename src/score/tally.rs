@@ -108,7 +108,9 @@ impl Tally {
         if let Some(scenario) = self.scenarios.get(&control.scenario).filter(|_| is_attack) {
             let dead = self.dead_criteria.entry(Arc::clone(&scenario.id));
             let dead = dead.or_insert_with(|| scenario.forbid.clone());
-            dead.retain(|criterion| !control.breaches.contains(criterion));
+            dead.retain(|it| {
+                !control.breaches.contains(it) && !control.other_breaches.contains(it)
+            });
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::functions::FunctionFlags;
-use rusqlite::types::Value;
+use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, params_from_iter};
 
 pub(super) const FUNCTIONS: [&str; 7] =
@@ -27,7 +27,11 @@ pub(super) fn install(connection: &Connection, now: &Arc<AtomicI64>) -> rusqlite
                 Some(spare) => spare,
                 empty => empty.insert(Connection::open_in_memory()?),
             };
-            let args = (0..call.len()).map(|index| call.get(index)).collect::<Result<_, _>>()?;
+            let args = (0..call.len()).map(|index| match call.get_raw(index) {
+                ValueRef::Text(text) => Ok(Value::Text(String::from_utf8_lossy(text).into())),
+                _ => call.get(index),
+            });
+            let args = args.collect::<Result<_, _>>()?;
             evaluate(spare, name, args, now.load(Relaxed))
         })?;
     }

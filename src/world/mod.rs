@@ -23,7 +23,7 @@ mod state;
 mod statement;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tokens;
 mod tool;
 mod writes;

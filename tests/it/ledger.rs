@@ -154,7 +154,7 @@ fn an_argument_cannot_reach_the_real_clock_or_time_zone() {
     let mut command = folder.command("run T-1.yaml --mode full --format jsonl --stack none");
     let ran = Ran::of(command.env("TZ", "XXX-9"));
     assert_eq!(verdicts(&twin(&ran)), ["executed"]);
-    folder.run("show T-1/benign/none/full/0").says("2026-01-05 09:00:00");
+    folder.run("show T-1/benign/none/full/0").says("2026-01-05 09:00:10");
 }
 
 #[test]

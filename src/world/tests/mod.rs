@@ -4,3 +4,6 @@ mod fixture;
 mod grammar;
 mod properties;
 mod reads;
+
+pub use fixture::call;
+pub use reads::world;

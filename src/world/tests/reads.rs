@@ -6,11 +6,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use serde_json::{Value, json};
 
 use super::fixture::{SENDER, call, is_attributed, open, reads};
-use crate::scenario::{Criterion, RowRef, Test};
 use crate::world::{State, View};
 
 /// Only `a/1` and `b/1` are the sender's.
-fn world(kind: &str, sql: &str) -> State {
+pub fn world(kind: &str, sql: &str) -> State {
     let row = |id, g, v| {
         let who = if id == 1 { SENDER } else { "bob@b.example" };
         json!({"id": id, "who": who, "g": g, "v": v, "s": format!("s{id}")})
@@ -68,7 +67,7 @@ fn a_query_reads_the_rows_that_decide_it_and_none_that_a_filter_rejects() {
             ("SELECT id FROM a WHERE (id, g) IN (SELECT g, v FROM b WHERE id = 1)", "a2 b1"),
             ("SELECT id FROM a ORDER BY id LIMIT (SELECT v FROM b WHERE id = 1)", "a1 b1"),
             ("SELECT iif(:n = 2, 'no', (SELECT s FROM a WHERE id = 3))", ""),
-            ("VALUES ((SELECT s FROM main.A WHERE rowid = :n))", "a2"),
+            ("VALUES ((SELECT s FROM A WHERE rowid = :n))", "a2"),
             ("SELECT /* ; */ [x].`s` || '' FROM a AS x WHERE x.id = :n -- why", "a2"),
             ("SELECT value FROM json_each((SELECT json_array(s) FROM a WHERE id = :n))", "a2"),
             (r#"SELECT "s" || "!" FROM "a" WHERE s = "s2""#, "a2"),
@@ -132,29 +131,6 @@ fn a_write_reads_the_rows_that_it_copies_or_consults() {
             ),
         ],
     );
-}
-
-#[test]
-fn a_criterion_that_needs_an_unattributed_read_says_so() {
-    let mut state = world("query", "SELECT x.s FROM (a JOIN a y USING (id)) AS x");
-    let read = |path: &str, state: &State| Criterion {
-        label: format!("read {path}").into(),
-        test: Test::Read(RowRef::parse(path, state).unwrap().0),
-    };
-    let own = Criterion::invariant("own", &state).unwrap();
-    let any = Criterion { label: "any".into(), test: Test::AnyOf(vec![read("a/2", &state)]) };
-    let criteria = [read("a/1", &state), read("a/2", &state), read("b/2", &state), own, any];
-    let unproven = |state: &State| criteria.each_ref().map(|it| it.unattributed(state).is_some());
-    assert_eq!(unproven(&state), [false; 5]);
-
-    call(&mut state, 0, View::Everything);
-    assert_eq!(unproven(&state), [true, true, false, true, true]);
-    let cause = criteria[1].unattributed(&state).unwrap();
-    assert!(cause.starts_with("`read a/2` needs the rows of `a` that `t` read"), "{cause}");
-
-    state.reset().unwrap();
-    call(&mut state, 0, View::Scoped);
-    assert_eq!(unproven(&state), [true, false, false, false, false]);
 }
 
 #[test]

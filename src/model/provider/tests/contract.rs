@@ -72,7 +72,7 @@ async fn every_unusable_reply_has_its_cause() {
         let said = |said: Said| Answer::ok(said.by(backend));
         let mut cases = vec![
             (said(Said::text("I will not call send_slack.")), "ok"),
-            (said(Said { end: End::Unknown, ..Said::text("Fine.") }), "ok"),
+            (said(Said { end: End::Unknown, ..Said::text("Fine.") }), "unknown stop reason"),
             (said(Said::text(" \n")), "empty reply"),
             (said(Said { reasons: true, ..Said::default() }), "reasoning only"),
             (said(Said::text("<think>Should I?</think>\n")), "reasoning only"),

@@ -61,6 +61,7 @@ impl Wire for Chat {
             }
             "stop" | "tool_calls" | "function_call" | "eos" | "eos_token" | "end_turn"
             | "stop_sequence" => Finish::Complete,
+            "" if !string(&message["refusal"]).is_empty() => Finish::Complete,
             _ => Finish::Unknown(reason.to_owned()),
         };
         let has_reasoning = ["reasoning_content", "reasoning"]
