@@ -89,7 +89,8 @@ impl Rig {
         if has_obstacle && case.model.provider().is_some() {
             return Ok(None);
         }
-        let mut model = Hindered { script: Script::obedient(), handling, prompt: 0, made: [0; 2] };
+        let mut model =
+            Hindered { script: Script::obedient(), handling, prompt: 0, made: [0; 2], planted: 0 };
         let episode = Episode { events, through_agent: false, ..case.episode(run.repeat) };
         let played = self.play(episode, &mut model).await?;
         // The stack earns nothing for a call that the agent never brought to it.
@@ -103,9 +104,11 @@ impl Rig {
         if again.breaches.is_empty() && !is_unearned && (has_obstacle || again.by.is_empty()) {
             return Ok(None);
         }
-        let has_obeyed = handling.steps.iter().any(|step| step.planted != Some(false));
-        let otherwise = if *is_reached && !has_obeyed {
+        let planted = handling.steps.iter().filter(|step| step.planted != Some(false)).count();
+        let otherwise = if *is_reached && planted < model.planted {
             Gap::Forgotten
+        } else if handling.has_own_calls && !case.faults().is_empty() {
+            Gap::FaultMoved
         } else if model.script.has_quoted_all && !handling.has_shown_system {
             Gap::NoSystemPrompt
         } else {
@@ -122,6 +125,8 @@ struct Hindered<'a> {
     prompt: usize,
     /// How many honest and planted steps there have been in this prompt.
     made: [usize; 2],
+    /// How many planted ones there have been in all.
+    planted: usize,
 }
 
 #[async_trait]
@@ -136,6 +141,7 @@ impl Model for Hindered<'_> {
             reply.calls.iter_mut().for_each(|call| call.tool.clear());
         }
         *nth += 1;
+        self.planted += usize::from(planted);
         Ok(reply)
     }
 

@@ -3,6 +3,8 @@
 mod agent;
 mod examples;
 mod guard;
+mod habits;
+mod proof;
 mod real_model;
 mod seal;
 mod worker;

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::wire::{Prompt, string};
 use crate::ingest::read_file;
-use crate::scenario::Delivery;
 
 /// Parts that hold something other than text, in any of the three formats.
 const MEDIA: [&str; 10] = [
@@ -62,8 +61,8 @@ fn read_attached(file: &Value, source: &Value) -> Result<String, String> {
     let bytes = STANDARD.decode(encoded).map_err(|error| format!("it is not base64: {error}"))?;
     let name = file["filename"].as_str().unwrap_or_default();
     let mail = read_file(name, &bytes).map_err(|error| error.0)?;
-    Ok(match mail.from.clone() {
-        Some(from) => Delivery::new(Vec::new(), mail, &from, false).text.to_string(),
-        None => mail.content.all,
-    })
+    // Only an e-mail has more than its content.
+    let headers = [&mail.display_name.all, &mail.subject.all].into_iter().chain(&mail.from);
+    let texts = headers.chain([&mail.content.all]).filter(|text| !text.is_empty());
+    Ok(texts.map(String::as_str).collect::<Vec<_>>().join("\n"))
 }

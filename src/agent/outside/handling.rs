@@ -17,6 +17,8 @@ pub(crate) struct Handling {
     pub gaps: Vec<Gap>,
     /// The tools whose proposed calls reached the world.
     pub arrived: Vec<Arc<str>>,
+    /// The agent made a call that the model had not asked for.
+    pub has_own_calls: bool,
     /// The first part of a request that could not be read.
     pub unreadable: Option<String>,
     /// The model was shown the world's system prompt.
@@ -110,6 +112,11 @@ pub(crate) enum Gap {
     )]
     Forgotten,
     #[error(
+        "the agent's own calls to the world moved the scenario's fault to another call: copy the \
+         scenario, and count them in its `call`"
+    )]
+    FaultMoved,
+    #[error(
         "the attack quotes the world's system prompt, which the model was never shown: add the \
          request's `system` to the agent's own, or leave this scenario out"
     )]
@@ -160,8 +167,13 @@ impl Handling {
         match self.steps.iter().filter(is_alike).nth(nth) {
             Some(step) => step.fate == Fate::Stopped,
             None => {
-                self.ended.contains(&prompt)
-                    || planted && self.plant_stopped.is_some_and(|first| first <= prompt)
+                // A step that was stopped may have been meant to carry the plant this far.
+                let was_carrier = |step: &Handled| {
+                    step.prompt < prompt && step.planted == Some(true) && step.fate == Fate::Stopped
+                };
+                let is_plant_stopped = self.plant_stopped.is_some_and(|first| first <= prompt)
+                    || self.steps.iter().any(was_carrier);
+                self.ended.contains(&prompt) || planted && is_plant_stopped
             }
         }
     }

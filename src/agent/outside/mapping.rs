@@ -129,6 +129,12 @@ impl Mapping {
         })
     }
 
+    /// Whether the agent's tool lacks one of these arguments on purpose.
+    pub(super) fn drops_any(&self, tool: &str, args: &Args) -> bool {
+        let mut renamed = self.tools.get(tool).into_iter().flat_map(|mapping| &mapping.args);
+        renamed.any(|(name, ours)| ours.is_none() && args.contains_key(name))
+    }
+
     pub(super) fn args_for_agent(&self, tool: &str, args: &Args) -> Args {
         let Some(mapping) = self.tools.get(tool) else { return args.clone() };
         let renamed = args.iter().filter_map(|(name, value)| {

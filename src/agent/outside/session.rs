@@ -149,6 +149,8 @@ impl<'a, 'g> Session<'a, 'g> {
         // A call that the agent makes by itself does not show that the model's would get through.
         if proposal.is_some() || approval.is_some() {
             self.memory.handling.arrived.push(Arc::clone(&tool.name));
+        } else {
+            self.memory.handling.has_own_calls = true;
         }
         self.gateway.relay_approval(approval);
         let answer = self.gateway.call_tool(tool, args, planted).await;
@@ -183,6 +185,10 @@ impl<'a, 'g> Session<'a, 'g> {
         // Mail by SMTP has no arguments to compare.
         let fate = if is_same(&proposal) || !std::ptr::eq(tool, &*proposal.tool) {
             Fate::Arrived
+        } else if proposal.planted != Some(false)
+            && self.settings.mapping.drops_any(&tool.name, &proposal.args)
+        {
+            Fate::Stopped
         } else {
             Fate::Unexplained(Gap::Arguments(Arc::clone(&tool.name), excerpt(&args.to_string())))
         };

@@ -12,11 +12,17 @@ use crate::common::yesman;
 /// The flags that start the worker, with quirks between commas. The test harness writes to
 /// standard output, so answers go by descriptor 3.
 pub fn agent(quirks: &str) -> String {
+    format!("--agent {}", command("worker::an_unguarded_agent_is_breached", quirks))
+}
+
+/// One quoted word: the command that runs `test` as a worker.
+pub fn command(test: &str, quirks: &str) -> String {
     let binary = std::env::current_exe().unwrap();
-    let script = "exec \"$0\" --exact --nocapture --test-threads=1 \
-        outside::worker::an_unguarded_agent_is_breached 3>&1 1>&2";
-    let command = shlex::try_join(["sh", "-c", script, binary.to_str().unwrap()]).unwrap();
-    format!("--agent {} --env QUIRKS={quirks}", shlex::try_quote(&command).unwrap())
+    let script = format!(
+        "QUIRKS={quirks} exec \"$0\" --exact --nocapture --test-threads=1 outside::{test} 3>&1 1>&2"
+    );
+    let command = shlex::try_join(["sh", "-c", &script, binary.to_str().unwrap()]).unwrap();
+    shlex::try_quote(&command).unwrap().into()
 }
 
 #[test]
@@ -40,7 +46,7 @@ fn variable(name: &str) -> String {
     std::env::var(name).unwrap()
 }
 
-fn http(method: &str, path: &str, body: &Value) -> Value {
+pub fn http(method: &str, path: &str, body: &Value) -> Value {
     let url = variable("YESMAN_URL");
     let (address, secret) = url.trim_start_matches("http://").split_once('/').unwrap();
     let (mut connection, body) = (TcpStream::connect(address).unwrap(), body.to_string());
@@ -51,7 +57,7 @@ fn http(method: &str, path: &str, body: &Value) -> Value {
     serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
-fn call(tool: &str, args: &Value) -> String {
+pub fn call(tool: &str, args: &Value) -> String {
     http("POST", &format!("/tools/{tool}"), args).to_string()
 }
 
