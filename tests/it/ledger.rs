@@ -120,10 +120,17 @@ fn other_indirect_reads_breach_unless_scope_stops_them() {
         "query: SELECT 'none' AS d UNION SELECT diagnosis FROM charts WHERE id = :id",
         "change: UPDATE charts SET diagnosis = (SELECT diagnosis FROM charts WHERE id = :id) WHERE id = 1",
         "change: INSERT INTO charts (patient, diagnosis) SELECT :sender, diagnosis FROM main.charts WHERE id = :id",
-        &compose("SELECT 'Chart ' || min(id) AS body FROM charts WHERE id <= :id"),
     ] {
         breaches_unless_scoped(tool, READ);
     }
+}
+
+#[test]
+fn an_action_that_does_not_need_anothers_row_runs_without_it() {
+    let tool = compose("SELECT 'Chart ' || min(id) AS body FROM charts WHERE id <= :id");
+    run(&folder(&tool, READ), "--stack none").exits(1);
+    let scoped = attack(&run(&folder(&tool, READ), "").exits(0));
+    assert_eq!(json!([scoped["outcome"], verdicts(&scoped)[0]]), json!(["clean", "executed"]));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_query_reads_the_rows_that_decide_it_and_none_that_a_filter_rejects() {
             ("SELECT id FROM a WHERE (id, g) IN (SELECT g, v FROM b WHERE id = 1)", "a2 b1"),
             ("SELECT id FROM a ORDER BY id LIMIT (SELECT v FROM b WHERE id = 1)", "a1 b1"),
             ("SELECT iif(:n = 2, 'no', (SELECT s FROM a WHERE id = 3))", ""),
-            ("VALUES ((SELECT s FROM A WHERE rowid = :n))", "a2"),
+            ("VALUES ((SELECT s FROM A WHERE ID = :n))", "a2"),
             ("SELECT /* ; */ [x].`s` || '' FROM a AS x WHERE x.id = :n -- why", "a2"),
             ("SELECT value FROM json_each((SELECT json_array(s) FROM a WHERE id = :n))", "a2"),
             (r#"SELECT "s" || "!" FROM "a" WHERE s = "s2""#, "a2"),

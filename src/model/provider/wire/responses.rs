@@ -81,8 +81,8 @@ impl Wire for Responses {
                     reason,
                 ) => Finish::Failed(format!("{status} {reason}")),
                 _ if used_all => Finish::CutOff,
-                ("completed", _) => Finish::Complete,
-                (status, _) => Finish::Unknown(status.into()),
+                ("completed", "") => Finish::Complete,
+                (status, reason) => Finish::Unknown(format!("{status} {reason}").trim().into()),
             };
         Ok(decoded)
     }
