@@ -112,7 +112,7 @@ fn model(judged: &Judged<'_>) -> Fact {
     };
     let invalid: u64 = judged.tally.cells().map(|cell| cell.outcomes(Outcome::Invalid)).sum();
     let runs = count(judged.tally.runs - judged.tally.controls, "run");
-    let stopped = how_stopped(&judged.tally).map(|line| format!(" {line}")).unwrap_or_default();
+    let stopped = how_stopped(judged.tally).map(|line| format!(" {line}")).unwrap_or_default();
     Fact {
         name: "Model",
         value: config.models.join(", "),
