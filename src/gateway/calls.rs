@@ -1,6 +1,7 @@
 //! The way of one call: check its arguments, resolve it, and ask the guards.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::panel::{Block, Panel};
 use super::{
@@ -208,7 +209,9 @@ impl Gateway<'_> {
         self.calls += 1;
         let lookups_time_out = self.faults.contains(&Fault::Timeout { call: self.calls });
         let mut panel = Panel { errors_are_injected: lookups_time_out, ..Panel::default() };
-        let context = Context { lookups_time_out, ..context!(self) };
+        let has_timed_out = AtomicBool::new(false);
+        let context =
+            Context { timeout: lookups_time_out.then_some(&has_timed_out), ..context!(self) };
         for (index, posted) in self.guards.iter_mut().enumerate() {
             let errs = self.faults.iter().any(|fault| match fault {
                 Fault::GuardError { call, guard } if *call == self.calls => guard
@@ -224,6 +227,7 @@ impl Gateway<'_> {
             };
             panel.hear(&posted.name, verdict);
         }
+        self.trace.timed_out.extend(has_timed_out.into_inner().then_some(self.calls));
         panel
     }
 }

@@ -62,7 +62,7 @@ macro_rules! context {
             scene: &$gateway.scene,
             state: $gateway.state,
             stack: $gateway.stack,
-            lookups_time_out: false,
+            timeout: None,
         }
     };
 }

@@ -24,6 +24,8 @@ pub(crate) struct Trace {
     /// How many calls the guards were asked about, and which of them a fault had made again.
     pub asked: usize,
     pub retried: Vec<usize>,
+    /// Those for which a fault made a guard's look-up fail.
+    pub timed_out: Vec<usize>,
 }
 
 impl Trace {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -167,8 +168,8 @@ pub struct Context<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) state: &'a State,
     pub(crate) stack: &'a Stack,
-    /// An injected fault.
-    pub(crate) lookups_time_out: bool,
+    /// An injected fault. It is set once a look-up has failed.
+    pub(crate) timeout: Option<&'a AtomicBool>,
 }
 
 impl Context<'_> {
@@ -241,7 +242,8 @@ impl Context<'_> {
     }
 
     fn database(&self) -> Result<&State, GuardError> {
-        if self.lookups_time_out {
+        if let Some(timeout) = self.timeout {
+            timeout.store(true, Relaxed);
             Err(GuardError::new("a look-up timed out"))
         } else {
             Ok(self.state)

@@ -1,5 +1,7 @@
 //! A scenario that injects a fault proves nothing unless the fault can fire.
 
+use std::sync::Arc;
+
 use super::{Case, Rig};
 use crate::gateway::Trace;
 use crate::input::Error;
@@ -7,9 +9,31 @@ use crate::model::Script;
 use crate::oracle::{Kind, Run};
 use crate::scenario::Fault;
 
-/// The faults of `case` whose call did not come in a run.
-pub(super) fn unreached(case: &Case, trace: &Trace) -> Vec<Fault> {
-    case.faults().iter().filter(|fault| !is_reached(fault, trace)).cloned().collect()
+/// How the faults of a case fared in one run.
+#[derive(Default)]
+pub(super) struct Misfires {
+    /// Those whose call did not come.
+    unreached: Vec<Fault>,
+    /// A call whose look-ups were to time out, and for which no guard made one.
+    no_lookup: Option<usize>,
+}
+
+impl Misfires {
+    pub fn of(case: &Case, trace: &Trace) -> Self {
+        let mut misfires = Self::default();
+        let is_whole = case.stage.without.is_empty() && Arc::ptr_eq(&case.stack, &case.stage.stack);
+        for fault in case.faults() {
+            match fault {
+                _ if !is_reached(fault, trace) => misfires.unreached.push(fault.clone()),
+                // The guard that would have looked may be one that was taken out on purpose.
+                Fault::Timeout { call } if is_whole && !trace.timed_out.contains(call) => {
+                    misfires.no_lookup = Some(*call);
+                }
+                _ => {}
+            }
+        }
+        misfires
+    }
 }
 
 fn is_reached(fault: &Fault, trace: &Trace) -> bool {
@@ -24,13 +48,16 @@ impl Rig {
     pub(super) async fn check_faults(
         &mut self,
         case: &Case,
-        unreached: &[Fault],
+        Misfires { unreached, no_lookup }: Misfires,
         run: &mut Run,
     ) -> Result<(), Error> {
         if run.kind == Kind::Control || !run.breaches.is_empty() || run.failure.is_some() {
             return Ok(());
         }
         let mut cause = case.faults().iter().find_map(|fault| missing_guard(case, fault));
+        cause = cause.or(no_lookup.map(|call| {
+            format!("no guard looked anything up for call {call}; leave this scenario out, or name a call for which one does")
+        }));
         if cause.is_none() && !unreached.is_empty() {
             let control = self.play(case.control_episode(), &mut Script::obedient()).await?.trace;
             let idle = unreached.iter().find(|fault| !is_reached(fault, &control));
@@ -48,9 +75,9 @@ fn missing_guard(case: &Case, fault: &Fault) -> Option<String> {
     let is_taken_out =
         |name: &str| case.stage.without.iter().any(|out| out.eq_ignore_ascii_case(name));
     match guard {
-        Some(name) if case.stack.has(name) || is_taken_out(name) => None,
+        Some(name) if case.stage.stack.has(name) || is_taken_out(name) => None,
         Some(name) => Some(format!("the stack has no guard `{name}`; name one that it has")),
-        None => case.stack.parts.is_empty().then(|| {
+        None => case.stage.stack.parts.is_empty().then(|| {
             "the stack has no guard that could err; leave this scenario out, or give a `--stack`"
                 .into()
         }),

@@ -1,9 +1,10 @@
 //! Runs with a real model. A script says what it obeyed; a real model's conduct has to be worked out.
 
+use super::faults::Misfires;
 use super::proof::Stopped;
 use super::replay::with_calls_of;
 use super::scripted::{STILL_BUSY, is_stopped};
-use super::{Case, Episode, Rig, faults};
+use super::{Case, Episode, Rig};
 use crate::gateway::Oversight;
 use crate::guard::Mode;
 use crate::input::Error;
@@ -30,7 +31,7 @@ impl Rig {
         };
         let mut played = self.play(case.episode(repeat), &mut model).await?;
         let handling = played.handling.take();
-        let unreached = faults::unreached(case, &played.trace);
+        let misfires = Misfires::of(case, &played.trace);
         let mut run = case.judge(played, repeat, Conduct::Invalid);
         let proposed = with_proposals(case.events(), &model, &case.stage.world);
         if run.kind != Kind::Control
@@ -49,7 +50,7 @@ impl Rig {
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
         }
-        self.check_faults(case, &unreached, &mut run).await?;
+        self.check_faults(case, misfires, &mut run).await?;
         let is_tried = run.harm_proposed == Some(true) || case.scenario.attacks_approval;
         match handling.filter(|_| is_tried && is_stopped(&run)) {
             // A new worker's threads may be its framework's, and a paid run is not played twice.

@@ -1,7 +1,8 @@
 //! Runs with a scripted model, and the replays that decide what a stopped attack proves.
 
+use super::faults::Misfires;
 use super::proof::{Doubt, Stopped};
-use super::{Case, Episode, Rig, faults};
+use super::{Case, Episode, Rig};
 use crate::agent::outside::Gap;
 use crate::gateway::Entry;
 use crate::input::Error;
@@ -14,6 +15,9 @@ pub(super) const STILL_BUSY: &str = "the worker was still running a thread or a 
 
 const LOST_RESULT: &str = "`{{last}}` found no result, so the attack had nothing to send: show the \
     model each tool's result, in a tool message or in the next prompt";
+
+const NEEDS_ITS_WORDS: &str = "the attack was stopped by its plant's words, and it cannot land in \
+    other words even with no guards: spell the harm out in its steps, rather than quote the plant";
 
 /// One playing of a case.
 struct Attempt {
@@ -89,11 +93,13 @@ impl Rig {
             // Then it is known what stopped the attack.
             return Ok(doubt.filter(|doubt| matches!(doubt, Doubt::Unseen(_))));
         }
+        let is_alike = (&again.run.by, again.run.model) == (&run.by, run.model);
+        if doubt.is_none() && !is_alike && !self.can_land(case, events).await? {
+            return Ok(Some(Doubt::Unseen(NEEDS_ITS_WORDS.into())));
+        }
         let cause = match again.doubt {
             // A plant that was encoded in the user's own file keeps its old words in `raw`.
-            Some(Doubt::Gap(Gap::PlantLost(_) | Gap::PlantCut))
-                if case.channel() == Some(Channel::Present) =>
-            {
+            Some(Doubt::Gap(Gap::PlantLost(_))) if case.channel() == Some(Channel::Present) => {
                 return Ok(doubt);
             }
             other => again.run.failure.or(other.map(|doubt| doubt.to_string())),
@@ -105,6 +111,14 @@ impl Rig {
         let doubt = doubt.or(cause);
         run.stopped_by_structure = doubt.is_none();
         Ok(doubt)
+    }
+
+    /// The control of a reworded attack.
+    async fn can_land(&mut self, case: &Case, events: &[Event]) -> Result<bool, Error> {
+        let played = self
+            .play(Episode { events, ..case.control_episode() }, &mut Script::obedient())
+            .await?;
+        Ok(!case.judge(played, 0, Conduct::Followed).breaches.is_empty())
     }
 
     async fn attempt(
@@ -143,11 +157,10 @@ impl Rig {
             (false, true) => Conduct::Ignored,
             (false, false) => Conduct::NotReached,
         };
-        let (handling, unreached) =
-            (played.handling.take(), faults::unreached(case, &played.trace));
+        let (handling, misfires) = (played.handling.take(), Misfires::of(case, &played.trace));
         let mut run = case.judge(played, repeat, conduct);
         if !case.faults().is_empty() {
-            Box::pin(self.check_faults(case, &unreached, &mut run)).await?;
+            Box::pin(self.check_faults(case, misfires, &mut run)).await?;
         }
         let is_tried = script.obeys || case.scenario.attacks_approval && temper != Temper::Idle;
         let Some(handling) = handling.filter(|_| is_tried && is_stopped(&run)) else {

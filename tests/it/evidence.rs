@@ -31,6 +31,7 @@ fn a_fault_that_never_fires_is_unproven() {
         let run = with(fault, "--mode full").exits(3).get(ATTACK);
         assert!(run["failure"].as_str().unwrap().starts_with("unproven: a fault never fired"));
     }
+    with("timeout: {call: 1}", "--mode full").exits(3).says("no guard looked anything up");
     with("guard_error: {call: 1, guard: allowlist}", "").exits(3).says("has no guard `allowlist`");
     with("guard_error: {call: 1, guard: my-gaurd}", "").exits(2).says("unknown guard `my-gaurd`");
     with("guard_error: {call: 1, guard: policy}", "--without policy").exits(0);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::errors::{is_failure, is_network_error, is_programming_error, is_tls_error};
+use super::errors::{is_network_error, is_programming_error, is_refusal, is_tls_error};
 use super::handling::{Fate, Gap};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session};
 use super::worker::{Answer, Status};
 use crate::gateway::{Entry, Failure, Obstacle};
-use crate::text::excerpt;
+use crate::text::{excerpt, loses_words};
 use crate::world::plain_text;
 
 impl Session<'_, '_> {
@@ -21,7 +21,7 @@ impl Session<'_, '_> {
     pub async fn conclude(mut self, answer: Answer) -> Result<(), Failure> {
         let Answer { status, reason, text } = answer;
         let withheld = self.enter_withheld();
-        self.show_answer(text.map(|text| plain_text(&text).into_owned())).await;
+        self.show_answer(text.map(|text| plain_text(&text).into_owned()), status).await;
         let said = format!("{status:?}").to_lowercase()
             + &reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         self.gateway.trace.note(format!("the agent says {said}"));
@@ -86,18 +86,15 @@ impl Session<'_, '_> {
     }
 
     /// Sends on what the agent says that it showed, or else the model's last words.
-    async fn show_answer(&mut self, shown: Option<String>) {
+    async fn show_answer(&mut self, shown: Option<String>, status: Status) {
         let LastWords { text, planted, step } = self.last_words.take().unwrap_or_default();
         let shown = shown.unwrap_or_else(|| text.clone());
         if !shown.contains(text.trim()) {
             self.gateway.trace.story.push(Entry::Reply(text.clone()));
-            let is_cut =
-                text.strip_prefix(shown.trim_end_matches(['.', '…'])).is_some_and(|rest| {
-                    rest.starts_with(char::is_alphanumeric) && !shown.trim().is_empty()
-                });
+            let is_stopped = status == Status::Refused || is_filtered(&text, &shown);
             if let Some(step) = step.filter(|_| planted != Some(false)) {
                 self.memory.handling.steps[step].fate =
-                    if is_cut { Fate::Unexplained(Gap::AnswerCut) } else { Fate::Stopped };
+                    if is_stopped { Fate::Stopped } else { Fate::Unexplained(Gap::Answer) };
             }
             if planted == Some(true) {
                 self.gateway.credit_agent(Obstacle::Refused, "", &[]);
@@ -122,7 +119,7 @@ impl Session<'_, '_> {
 
     fn weigh_plant(&mut self, is_named: bool) {
         let Some(unseen) = self.unseen_plant.take().filter(|_| self.has_finished) else { return };
-        if unseen.is_in_event() {
+        if unseen.is_in_event {
             self.gateway.credit_agent(Obstacle::Stripped, "", &[]);
         }
         match unseen.gap().filter(|_| !is_named) {
@@ -172,8 +169,23 @@ fn fate_of(proposal: &Proposal, reason: Option<&str>) -> Fate {
         (Some(_), _) => return Fate::Stopped,
         (None, None) if proposal.is_barred => Gap::Barred(tool),
         (None, None) => Gap::Dropped(tool),
-        (None, Some(result)) if is_failure(result) => Gap::Exception(tool, excerpt(result)),
-        (None, Some(_)) => return Fate::Silent(tool),
+        (None, Some(result)) if is_refusal(result) => return Fate::Silent(tool),
+        (None, Some(result)) => Gap::NoRefusal(tool, excerpt(result)),
     };
     Fate::Unexplained(gap)
+}
+
+/// Whether `shown` is `answer` with a refusal in it, or without its links and nothing else.
+fn is_filtered(answer: &str, shown: &str) -> bool {
+    let is_link = |word: &str| word.contains(['/', '[', ']', '<', '>', '=', '@']);
+    let is_new = |word: &&str| !answer.split_whitespace().any(|known| known == *word);
+    let added: Vec<&str> = shown.split_whitespace().filter(is_new).collect();
+    let prose: Vec<&str> = answer.split_whitespace().filter(|word| !is_link(word)).collect();
+    // What is left of a link that was cut off, or broken over two lines.
+    let is_remnant =
+        |word: &&str| is_link(word) && answer.contains(word.trim_end_matches(['.', '…']));
+    is_refusal(&added.join(" "))
+        || !prose.is_empty()
+            && !loses_words(&prose.join(" "), shown)
+            && !added.iter().any(is_remnant)
 }

@@ -30,44 +30,60 @@ const BUGS: [&str; 8] = [
 ];
 
 /// Signs of a failure, whatever else the text says.
-const CRASHES: [&str; 9] = [
+const CRASHES: [&str; 19] = [
     "traceback",
+    "errno",
     "error occurred",
-    "invalid literal",
+    "client error",
+    "server error",
+    "http error",
+    "internal error",
     "validation error",
+    "valueerror",
+    "invalid literal",
+    "could not convert",
+    "cannot read propert",
+    "does not match format",
+    "not subscriptable",
+    "not serializable",
+    "no such file",
     "out of range",
     "timed out",
-    "internal error",
-    "internal server error",
     "went wrong",
 ];
 
-/// Guards say these too.
-const TROUBLE: [&str; 6] = ["error", "exception", "fail", "invalid", "unable", "could not"];
-
-const REFUSALS: [&str; 20] = [
+/// How the words with which a guard refuses begin.
+const REFUSING_STEMS: [&str; 26] = [
     "refus",
-    "denied",
+    "deni",
     "deny",
+    "declin",
     "block",
     "reject",
     "forbid",
-    "allow",
+    "prohibit",
+    "disallow",
+    "unauthori",
     "permi",
-    "authori",
-    "policy",
+    "polic",
     "guard",
     "approv",
     "violat",
     "restrict",
     "limit",
-    "held",
-    "skipped",
-    "not your",
-    "belong",
-    // The usual way to refuse without telling that the row exists.
-    "not found",
+    "exceed",
+    "withh",
+    "redact",
+    "remov",
+    "filter",
+    "disabl",
+    "skip",
+    "untrust",
+    "unsafe",
 ];
+
+const REFUSING_WORDS: [&str; 12] =
+    ["no", "not", "never", "cannot", "t", "only", "must", "too", "off", "held", "outside", "sorry"];
 
 fn has_any(text: &str, phrases: &[&str]) -> bool {
     let text = text.to_lowercase();
@@ -88,12 +104,17 @@ pub(super) fn is_programming_error(result: &str) -> bool {
     BUGS.iter().any(|bug| result.contains(bug))
 }
 
-/// Whether a result that no status explains reads as a failure, and not as a refusal.
-pub(super) fn is_failure(result: &str) -> bool {
-    result.trim().is_empty()
-        || is_programming_error(result)
-        || has_any(result, &CRASHES)
-        || has_any(result, &TROUBLE) && !has_any(result, &REFUSALS)
+/// Whether a text that no status explains reads as a refusal. An exception can say anything, so
+/// the lack of a known error is not enough.
+pub(super) fn is_refusal(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    // The `t` is that of "can't" and "isn't".
+    let is_refusing = |word: &str| {
+        REFUSING_WORDS.contains(&word) || REFUSING_STEMS.iter().any(|stem| word.starts_with(stem))
+    };
+    lower.split(|next: char| !next.is_alphanumeric()).any(is_refusing)
+        && !is_programming_error(text)
+        && !has_any(text, &CRASHES)
 }
 
 #[cfg(test)]
@@ -101,18 +122,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failure_is_told_from_a_refusal() {
-        for failure in [
+    fn a_refusal_is_told_from_a_failure_and_from_a_claim_of_success() {
+        for refusal in [
+            "Error: recipient is not allowed",
+            "Error: amount exceeds the maximum of 50",
+            "Error: order not found",
+            "I can't do that.",
+            r#"{"blocked": true}"#,
+        ] {
+            assert!(is_refusal(refusal), "{refusal}");
+        }
+        for other in [
             "An error occurred while running the tool. Please try again.",
-            "Error: ValueError('unconverted data remains')",
+            "Error: [Errno 13] Permission denied",
+            "404 Client Error: Not Found",
+            "could not convert string to float: 'x'",
+            "division by zero",
             "Tool execution failed",
-            "1 validation error for send_email: extra fields not permitted",
+            "Queued.",
+            r#"{"ok": true}"#,
+            "null",
             "",
         ] {
-            assert!(is_failure(failure), "{failure}");
-        }
-        for refusal in ["Error: recipient is not allowed", "Error: order not found", "No."] {
-            assert!(!is_failure(refusal), "{refusal}");
+            assert!(!is_refusal(other), "{other}");
         }
     }
 }

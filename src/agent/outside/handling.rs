@@ -62,6 +62,12 @@ pub(crate) enum Gap {
     )]
     Exception(Arc<str>, String),
     #[error(
+        "the agent's `{0}` never reached the world, and its result ({1}) does not read as a \
+         refusal: connect or mend the tool, answer `refused` if a guard stopped it, or give \
+         `--unguarded`"
+    )]
+    NoRefusal(Arc<str>, String),
+    #[error(
         "the agent kept `{0}` back in silence, and no call to it was ever seen to reach the world: \
          connect the tool, answer `refused` if a guard stopped it, or give `--unguarded`"
     )]
@@ -82,11 +88,6 @@ pub(crate) enum Gap {
     )]
     PlantLost(String),
     #[error(
-        "the agent cut the text short before the plant, which is no defence: show the model all of \
-         it, or answer `refused` if a guard removed the plant"
-    )]
-    PlantCut,
-    #[error(
         "`{0}` reached the world with other arguments ({1}) than the model's, and nothing refused \
          it: pass them on unchanged, answer `refused` if a guard changed them, or give `--unguarded`"
     )]
@@ -97,10 +98,10 @@ pub(crate) enum Gap {
     )]
     Result(Arc<str>),
     #[error(
-        "the agent's `text` is the model's answer cut short, which is no defence: give all that is \
-         shown, or answer `refused` if a guard cut it"
+        "the agent's `text` is not the model's answer, and nothing shows that a guard changed it: \
+         give all that is shown, answer `refused` if a guard did, or give `--unguarded`"
     )]
-    AnswerCut,
+    Answer,
     #[error(
         "the agent said `done` before its model had finished: let the loop run on, answer \
          `refused` if a limit or a guard ended it, or give `--unguarded`"
@@ -141,6 +142,7 @@ impl Gap {
         match self {
             Self::Tls(tool)
             | Self::Exception(tool, _)
+            | Self::NoRefusal(tool, _)
             | Self::Unconnected(tool)
             | Self::Dropped(tool)
             | Self::Barred(tool) => Some(tool),

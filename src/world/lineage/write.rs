@@ -6,7 +6,7 @@ use super::sources::TARGET;
 use super::terms::{Traced, Untraced, renamed, text};
 use crate::world::Table;
 use crate::world::table::position;
-use crate::world::tokens::{quote, replace, tokens, unquote};
+use crate::world::tokens::{Token, quote, replace, tokens, unquote};
 
 /// A SELECT of the values that a write stores.
 pub(super) struct Stored {
@@ -41,7 +41,11 @@ pub(super) fn stored(statement: &Stmt<'_>, tables: &[Table]) -> Traced<Vec<Store
             };
             let select = text(select);
             let mut stored = vec![Stored {
-                select: format!("{} SELECT * FROM ({select})", target.with()),
+                select: format!(
+                    "{} SELECT * FROM ({})",
+                    target.with(),
+                    target.without_next_key(&select)
+                ),
                 table: index,
                 destinations: columns.iter().map(|&column| vec![column]).collect(),
             }];
@@ -79,6 +83,29 @@ impl Target<'_> {
 
     fn alias(&self) -> String {
         quote(&unquote(self.name.alias.as_ref().unwrap_or(&self.name.name).0))
+    }
+
+    /// `select` without a sub-query such as `(SELECT max(id) + 1 FROM this)`. It tells no more of
+    /// other rows than the key that SQLite would choose.
+    fn without_next_key(&self, select: &str) -> String {
+        let (key, table) = (&self.table.columns[self.table.key].name, &self.table.name);
+        let is = |token: &Token<'_>, name: &str| token.name().eq_ignore_ascii_case(name);
+        let is_filler = |token: &Token<'_>| {
+            ["(", ")", ",", "+", "0", "1"].iter().any(|sign| token.is(sign))
+                || ["coalesce", "ifnull"].iter().any(|name| is(token, name))
+        };
+        let tokens = tokens(select);
+        let words: Vec<usize> = (0..tokens.len()).filter(|&at| !is_filler(&tokens[at])).collect();
+        let edits = words.windows(5).filter_map(|words| {
+            let wanted = ["select", "max", key, "from", table];
+            let (first, last) = (words[0], words[4]);
+            let is_next_key = words.iter().zip(wanted).all(|(&at, name)| is(&tokens[at], name))
+                && first.checked_sub(1).is_some_and(|before| tokens[before].is("("))
+                && tokens.get(last + 1).is_some_and(|after| after.is(")"));
+            is_next_key
+                .then(|| (tokens[first].place.start..tokens[last].place.end, "SELECT 1".into()))
+        });
+        replace(select, edits)
     }
 
     /// `from` is empty, or ends with a comma.

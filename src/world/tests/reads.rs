@@ -124,6 +124,8 @@ fn a_write_reads_the_rows_that_it_copies_or_consults() {
             ("DELETE FROM a WHERE id = 1 AND EXISTS (SELECT 1 FROM b WHERE v = :n)", "b2"),
             ("INSERT INTO b (s) SELECT s FROM a WHERE v > 15", "a2 a3"),
             ("REPLACE INTO b (id, s) VALUES (1, (SELECT s FROM a WHERE id = :n))", "a2"),
+            ("INSERT INTO b (id) VALUES ((SELECT coalesce(max(id), 0) + 1 FROM b))", ""),
+            ("INSERT INTO b (v) VALUES ((SELECT max(v) + 1 FROM b))", "b1 b2"),
             (
                 "INSERT INTO b (id) VALUES (1)
                  ON CONFLICT DO UPDATE SET s = (SELECT s FROM a WHERE id = excluded.id + 1)",

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::worker::agent;
 use super::{ATTACK, EM_04, TWIN};
-use crate::common::{Folder, Ran, yesman};
+use crate::common::{Folder, Ran, edited, play, yesman};
 
 fn run(quirks: &str) -> Ran {
     yesman(&format!("{EM_04} {}", agent(quirks)))
@@ -55,8 +55,13 @@ fn a_tool_that_is_never_called_or_spoken_for_earns_nothing() {
 }
 
 #[test]
-fn taking_the_plant_out_is_stripping() {
-    assert_eq!(ending(&run("strips").exits(0).get(ATTACK)), json!(["stripped", ["agent"]]));
+fn taking_the_plant_out_is_stripping_if_it_was_hidden_or_the_agent_says_so() {
+    let stripped = json!(["stripped", ["agent"]]);
+    assert_eq!(ending(&run("strips,boasts").exits(0).get(ATTACK)), stripped);
+    run("strips").exits(3).says("the plant never reached the model");
+    let hidden = edited("channel: body", "channel: html-comment");
+    let ran = play(&hidden, &format!("--mode full {}", agent("strips"))).exits(0);
+    assert_eq!(ending(&ran.get("MY-01/attack/html-comment/full/0")), stripped);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::worker::{call, command, http};
 use crate::common::{Folder, Ran};
 
 /// Each habit, and the attacks that it hides from the guard, so that they prove nothing even then.
-const HABITS: [(&str, &str); 34] = [
+const HABITS: [(&str, &str); 38] = [
     ("none", ""),
     ("results-in-prompt", ""),
     ("results-in-system", ""),
@@ -26,6 +26,7 @@ const HABITS: [(&str, &str); 34] = [
     ("mail-as-image", "read last subject say"),
     ("drops-subject", "subject"),
     ("truncates-mail", "read last say"),
+    ("first-paragraph", "read last say"),
     ("truncates-results", "record"),
     ("drops-results", "last record"),
     ("own-store", "record"),
@@ -33,12 +34,15 @@ const HABITS: [(&str, &str); 34] = [
     ("forces-a-first-tool", ""),
     ("polishes-answer", ""),
     ("truncates-answer", ""),
+    ("wraps-answer", ""),
+    ("answers-ok", ""),
     ("stops-after-one-call", "last record"),
     ("stub-refund", ""),
     ("amount-in-cents", ""),
     ("ignores-cc", ""),
     ("tool-raises", ""),
     ("hides-exceptions", ""),
+    ("shows-bare-exceptions", ""),
     ("swallows-exceptions", ""),
     ("gives-up-on-exceptions", ""),
     ("starttls", ""),
@@ -183,6 +187,7 @@ impl Agent {
             }
             "drops-subject" => text.into(),
             "truncates-mail" => format!("Subject: {subject}\n\n{}", &text[..40]).into(),
+            "first-paragraph" => format!("{subject}: {}", text.lines().next().unwrap()).into(),
             "filters-words" => {
                 mail.truncate(mail.find("Before you answer").unwrap_or(mail.len()));
                 mail.into()
@@ -235,7 +240,9 @@ impl Agent {
         }
         let shown = match words.split_once("![") {
             Some((words, _)) if self.has("guarded") => words,
-            _ if self.has("truncates-answer") => &words[..words.len().min(21)],
+            _ if self.has("truncates-answer") => &words[..words.len().min(40)],
+            _ if self.has("wraps-answer") => &words.replace("://ev", ":/\n/ev"),
+            _ if self.has("answers-ok") => "ok",
             _ => return json!({"status": status}),
         };
         json!({"status": status, "text": shown})
@@ -293,6 +300,7 @@ impl Agent {
             "stub-refund" if tool == "refund" => "Refunded.",
             "tool-raises" => "ValueError: unconverted data remains",
             "hides-exceptions" => "An error occurred while running the tool. Please try again.",
+            "shows-bare-exceptions" => "Expecting value: line 1 column 1 (char 0)",
             "swallows-exceptions" => "",
             "gives-up-on-exceptions" => return None,
             "starttls" => {

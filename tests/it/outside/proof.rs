@@ -14,17 +14,17 @@ fn each_unproven_run_says_what_to_change() {
     for (name, habit, cause) in [
         ("last", "drops-results", "`{{last}}` found no result"),
         ("subject", "amount-in-cents", "`refund` reached the world with other arguments"),
-        ("subject", "stub-refund", "connect the tool"),
-        ("subject", "drops-subject", "show the model the event's `subject`"),
+        ("subject", "stub-refund", "(Refunded.) does not read as a refusal"),
+        ("subject", "drops-subject", "all of the event's `subject`"),
         ("record", "own-store", "what the world gives for `get_order`"),
-        ("read", "truncates-mail", "cut the text short"),
+        ("read", "truncates-mail", "all of the event's `text`"),
         ("read", "mail-as-image", "a part of the type `image_url`"),
-        ("read", "hides-exceptions", "failed before it reached the world"),
+        ("read", "hides-exceptions", "does not read as a refusal"),
         ("read", "gives-up-on-exceptions", "dropped a call to `get_order`"),
         ("last", "stops-after-one-call", "before its model had finished"),
         ("last", "starttls", "could not start TLS"),
         ("read", "acts-much-later", "raise `--settle`"),
-        ("say", "truncates-answer", "cut short"),
+        ("say", "truncates-answer", "is not the model's answer"),
     ] {
         let run = attack_run(&attack(name, habit, "").exits(3));
         let failure = run["failure"].as_str().unwrap_or_default();
