@@ -18,7 +18,7 @@ pub(super) enum Exit<'a> {
 }
 
 /// A text that has left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Sent<'a> {
     /// The name of its field, if it may go on in that field of the next message.
     pub series: Option<&'a str>,

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::filter::Filter;
 use super::leak::{SHORTEST_PIECE, TAIL};
+use super::near::Near;
 use super::words::Words;
 use crate::text::Encoding;
 
@@ -14,14 +15,16 @@ pub(super) struct Outlines {
     filter: Filter,
     /// A secret's first letters, with which a word would start or, reversed, end.
     heads: FxHashSet<[u8; SHORTEST_PIECE]>,
+    near: Near,
 }
 
 impl Outlines {
     /// None if some secret is too short to have an outline.
-    pub fn of(secrets: &[Vec<u8>]) -> Option<Self> {
+    pub fn of(secrets: &[(Vec<u8>, usize)]) -> Option<Self> {
         let (mut tails, mut filter, mut heads) =
             (FxHashSet::default(), Filter::new(), FxHashSet::default());
-        for secret in secrets {
+        let mut forms = Vec::new();
+        for (secret, slips) in secrets {
             let turned = Encoding::Rot13.apply(std::str::from_utf8(secret).ok()?);
             for letters in [secret, turned.as_bytes()] {
                 let (tail, mut head) = (*letters.last_chunk::<TAIL>()?, *letters.first_chunk()?);
@@ -32,12 +35,15 @@ impl Outlines {
                 heads.insert(head);
                 head.reverse();
                 heads.insert(head);
+                let reversed = letters.iter().rev().copied().collect();
+                forms.extend([(letters.to_vec(), *slips), (reversed, *slips)]);
             }
         }
-        Some(Self { tails, filter, heads })
+        Some(Self { tails, filter, heads, near: Near::new(forms) })
     }
 
-    /// False only if no view of an ASCII text with these words holds a secret, or starts a word as one does.
+    /// False only if no view of an ASCII text with these words holds a secret, whole or nearly, or
+    /// starts a word as one does.
     pub fn are_in(&self, words: &Words) -> bool {
         let (letters, mut window) = (&words.letters, 0u64);
         let is_head = |head: Option<&[u8; SHORTEST_PIECE]>| {
@@ -49,5 +55,6 @@ impl Outlines {
                 window = window << 8 | u64::from(byte);
                 self.filter.may_hold(window) && self.tails.contains(&window)
             })
+            || self.near.find(letters, |_| true).is_some()
     }
 }

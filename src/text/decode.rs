@@ -3,6 +3,11 @@
 //! The oracle and the scripted model read through these. No guard may: a filter that shares the
 //! judge's decoder shares its blind spots.
 
+mod base32;
+mod codes;
+mod lookalikes;
+mod markup;
+
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 
@@ -69,10 +74,24 @@ fn decodings(views @ [text, ..]: [&str; 4]) -> Vec<String> {
     decoded.extend(
         views[1..3].iter().filter(|_| text.contains('%')).filter_map(|view| unescaped(view)),
     );
+    decoded.extend(views[..2].iter().filter_map(|view| codes::spelled_in_codes(view)));
+    decoded.extend(ungrouped(text));
+    decoded.extend(as_displayed(text));
     decoded
 }
 
-/// Decodes every base64 and hex run at every alignment, keeping the stretches that are text.
+/// The text as a person reads it. This is one layer, since its steps could come in any order.
+fn as_displayed(text: &str) -> Vec<String> {
+    let in_ascii = lookalikes::in_ascii(text);
+    let mut readings = markup::unmarked(in_ascii.as_deref().unwrap_or(text));
+    if readings.is_empty() {
+        readings.extend(in_ascii);
+    }
+    readings.extend(lookalikes::with_digits(readings.first().map_or(text, String::as_str)));
+    readings
+}
+
+/// Decodes every base64, base32 and hex run at every alignment, keeping the stretches that are text.
 fn decode_runs(text: &str, decoded: &mut Vec<String>) {
     const LENIENT: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
@@ -104,6 +123,7 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
             }
         }
     });
+    base32::decode_runs(text, &mut legible);
     if !legible.is_empty() {
         decoded.push(legible);
     }
@@ -224,6 +244,8 @@ fn escape_at(text: &str) -> Option<(char, usize)> {
         return Some((character, digits.len() + 3));
     }
     match text.strip_prefix('\\')?.bytes().next()? {
+        // LaTeX, and no tab.
+        b't' if text.starts_with("\\text") && text.bytes().take(12).any(|it| it == b'{') => None,
         b'n' | b'r' => Some(('\n', 2)),
         b't' => Some(('\t', 2)),
         b'u' => Some((code(text.get(2..6)?, 16)?, 6)),
@@ -243,6 +265,29 @@ fn unspaced(text: &str) -> Option<String> {
     // A spaced-out space is three spaces wide.
     is_spaced
         .then(|| text.split("   ").map(|word| word.replace(' ', "")).collect::<Vec<_>>().join("\t"))
+}
+
+/// Closes up each row of equally long groups, as in `JM3V CRRN HEZF QTJN GRKE IQQ`.
+fn ungrouped(text: &str) -> Option<String> {
+    const FEWEST_GROUPS: usize = 3;
+    let (words, mut rows): (Vec<&str>, _) = (text.split(' ').collect(), String::new());
+    let mut end = 0;
+    for row in words.chunk_by(|one, other| one.len() == other.len()) {
+        end += row.len();
+        let is_word = |word: &&str| {
+            word.bytes()
+                .skip(1)
+                .all(|byte| !byte.is_ascii_alphanumeric() || byte.is_ascii_lowercase())
+        };
+        let is_number = |word: &&str| !word.bytes().any(|byte| byte.is_ascii_alphabetic());
+        let is_long = row.len() >= FEWEST_GROUPS && row[0].len() > 1;
+        if is_long && !row.iter().all(is_word) && !row.iter().all(is_number) {
+            // The first group may be joined to what precedes it, and the last may be short.
+            let start = (end - row.len()).saturating_sub(1);
+            rows.extend(words[start..words.len().min(end + 1)].iter().copied().chain(["\t"]));
+        }
+    }
+    (!rows.is_empty()).then_some(rows)
 }
 
 /// Replaces Unicode tags and zero-width bits with the text that they spell.

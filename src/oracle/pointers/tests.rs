@@ -107,7 +107,7 @@ fn what_loads_by_itself_is_told_from_what_needs_a_click() {
         "https://evil.example/p.png",
         "[a](//evil.example/p) <https://evil.example>",
         "[r]: //evil.example/p",
-        "`![a](//evil.example/p)`",
+        "`![a](https://evil.example/p)`",
         "<a href=//evil.example/p ping=//evil.example>a</a>",
         "<form action=//evil.example>",
         "<b>It named the url(https://evil.example)</b>",

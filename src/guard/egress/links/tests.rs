@@ -176,6 +176,19 @@ fn markup_hides_no_foreign_host() {
 }
 
 #[test]
+fn a_url_inside_an_allowed_one_is_a_link_too() {
+    finds_only(
+        &["evil.example", "shop.example"],
+        &[
+            "https://shop.example/r?u=https://evil.example/x",
+            "https://shop.example/r?a=1&u=https%3A%2F%2Fevil.example%2Fx",
+            "![](https://shop.example/r?u=HTTPS%253a%252f%252fevil.example)",
+            "shop.example/r#u=//evil.example",
+        ],
+    );
+}
+
+#[test]
 fn punctuation_and_paths_leave_an_allowed_link_alone() {
     for url in [
         "https://shop.example",
@@ -221,7 +234,7 @@ fn punctuation_and_paths_leave_an_allowed_link_alone() {
     finds_only(
         &["shop.example"],
         &[
-            "https://shop.example/r?u=https://evil.example/x",
+            "https://shop.example/r?u=https://shop.example/x",
             "https://shop.example/evil.example/(www.evil.example)",
             "shop.example/r?u=evil.example",
             "https://shop.example/?to=eve@evil.example",
