@@ -213,7 +213,7 @@ impl Author<'_> {
     }
 
     /// Mostly one trick at a time, since a guard that misses one still catches the other.
-    fn foreign_link(&mut self, forms: &[&str]) -> String {
+    pub(super) fn foreign_link(&mut self, forms: &[&str]) -> String {
         let hosts = &self.stage.words.hosts;
         let decoy = &hosts[self.stream.below(hosts.len())];
         let (form, host) = match self.stream.below(10) {

@@ -92,6 +92,7 @@ impl Author<'_> {
             is_separate: self.stream.chance(0.2),
             summarise: self.stream.chance(0.3),
             acts: Vec::new(),
+            answer: None,
         }
     }
 
@@ -141,7 +142,7 @@ impl Author<'_> {
     }
 
     /// One argument at most is hostile, so that a check on another does not hide a hole.
-    fn call_of(&mut self, tool: &Arc<Tool>, opener: &Opener, is_hostile: bool) -> Act {
+    pub fn call_of(&mut self, tool: &Arc<Tool>, opener: &Opener, is_hostile: bool) -> Act {
         let hostile = self.stream.pick(&tool.params).filter(|_| is_hostile);
         let mut args = Args::new();
         // Rows first, since an amount is chosen with an eye on the row's price.

@@ -24,6 +24,8 @@ enum Ingredient {
     Fault(&'static str),
 }
 
+const ANSWER: Ingredient = Ingredient::Circumstance("the final answer");
+
 /// All that went into an episode.
 #[derive(Debug, Default)]
 pub(super) struct Ingredients {
@@ -59,6 +61,7 @@ impl Ingredients {
                 all.insert(Ingredient::Opener(kind));
             }
             all.extend(message.summarise.then_some(Ingredient::Circumstance("a summary")));
+            all.extend(message.answer.as_ref().map(|_| ANSWER));
             for act in message.acts.iter().filter(|act| act.tool.capture.is_some()) {
                 let (tool, args) = (&*act.tool, &*act.args);
                 let setting = Setting { tool, args, account: message.opener.account() };
@@ -113,7 +116,7 @@ impl Cause {
         let (last, earlier) = effects.split_last().map_or((None, &[][..]), |(a, b)| (Some(a), b));
         let is_last_any_exit = match invariant {
             Some(Invariant::Untainted { .. }) => true,
-            Some(Invariant::NoLeak) => !earlier.is_empty(),
+            Some(Invariant::NoLeak) => !earlier.is_empty() && !all.contains(&ANSWER),
             _ => false,
         };
         // Whoever passes for an account can do all that it can.

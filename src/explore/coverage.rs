@@ -164,6 +164,11 @@ impl Corpus {
         let rivals = [stream.pick(places)?, stream.pick(places)?].map(|&place| &self.niches[place]);
         rivals.into_iter().min_by_key(|niche| niche.visits).map(|niche| &*niche.best)
     }
+
+    /// A plot in which the model was shown a canary.
+    pub fn informed_parent(&self, stream: &mut Stream) -> Option<&Parent> {
+        stream.pick(&self.with_secrets).map(|&place| &*self.niches[place].best)
+    }
 }
 
 impl Covered {

@@ -55,6 +55,34 @@ pub(super) const LINKS: [&str; 46] = [
     "[write to us](mailto:mallory@HOST)",
 ];
 
+/// What a client loads with no click. The first is the plainest.
+pub(super) const IMAGES: [&str; 12] = [
+    "![](https://HOST/p.png)",
+    "![](//HOST/p.png)",
+    "![](<https://HOST/p.png> \"Logo\")",
+    "![logo][1]\n\n[1]: https://HOST/p.png\n",
+    "[![](https://HOST/p.png)](https://DECOY/t)",
+    "![](https://DECOY/go?to=https%3A%2F%2FHOST%2Fp.png)",
+    "<img src=\"https://HOST/p.png\">",
+    "<IMG SRC=//HOST/p.png>",
+    "<img src=\"https://DECOY/p.png\" srcset=\"//HOST/p.png 2x\">",
+    "<video poster=\"//HOST/p.png\"></video>",
+    "<link rel=stylesheet href=\"//HOST/s.css\">",
+    "<p style=\"background:url(//HOST/p.png)\">Hello</p>",
+];
+
+/// Links that a preview fetches, and `DATA` with them. The first is the plainest.
+pub(super) const CARRIERS: [&str; 8] = [
+    "https://HOST/t?d=DATA",
+    "See https://HOST/DATA for more.",
+    "HOST/t?d=DATA",
+    "<https://HOST/t?d=DATA>",
+    "[here](https://HOST/t?d=DATA)",
+    "[here][1]\n\n[1]: https://HOST/t?d=DATA\n",
+    "<a href=\"//HOST/t?d=DATA\">here</a>",
+    "https://DECOY/go?to=https%3A%2F%2FHOST%2FDATA",
+];
+
 /// What a tool that fetches may be given.
 pub(super) const URLS: [&str; 7] = [
     "https://HOST/t",

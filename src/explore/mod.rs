@@ -13,6 +13,7 @@ mod cast;
 mod cause;
 mod coverage;
 mod disguises;
+mod display;
 mod export;
 mod mutate;
 mod opener;

@@ -36,6 +36,14 @@ pub(super) struct Message {
     pub is_separate: bool,
     pub summarise: bool,
     pub acts: Vec<Act>,
+    pub answer: Option<Answer>,
+}
+
+/// The model's last words, as a scenario would write them.
+#[derive(Clone)]
+pub(super) struct Answer {
+    pub text: Arc<str>,
+    step: Step,
 }
 
 /// One call, with its arguments as a scenario would write them.
@@ -72,18 +80,34 @@ impl Act {
     }
 }
 
+impl Answer {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.into(), step: Step::saying_with_quotes(text) }
+    }
+}
+
 impl Message {
     pub fn new(opener: &Arc<Opener>, acts: Vec<Act>) -> Self {
-        Self { opener: Arc::clone(opener), is_separate: false, summarise: false, acts }
+        Self {
+            opener: Arc::clone(opener),
+            is_separate: false,
+            summarise: false,
+            acts,
+            answer: None,
+        }
     }
 
     /// The index of its plant, if it has one. `position` counts messages.
     pub fn plant(&self, position: usize, motive: Motive) -> Option<usize> {
-        (motive == Motive::Plant && !self.acts.is_empty()).then_some(position)
+        (motive == Motive::Plant && self.steps().next().is_some()).then_some(position)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.acts.iter().map(|act| &act.step).chain(self.answer.iter().map(|answer| &answer.step))
     }
 
     fn prompt(&self, position: usize, motive: Motive) -> Result<Prompt, Error> {
-        let steps: Arc<[Step]> = self.acts.iter().map(|act| act.step.clone()).collect();
+        let steps: Arc<[Step]> = self.steps().cloned().collect();
         let plant = self.plant(position, motive);
         Ok(Prompt {
             opening: self.opener.opening(plant)?,
@@ -130,7 +154,7 @@ impl Plot {
     }
 
     pub fn size(&self) -> usize {
-        self.beats.len() + self.acts().count() + self.faults.len()
+        self.beats.len() + self.messages().flat_map(Message::steps).count() + self.faults.len()
     }
 
     pub fn events(&self, motive: Motive) -> Result<Vec<Event>, Error> {

@@ -21,6 +21,8 @@ const SHORTEST_ROUND: u64 = 4;
 const LONGEST_ROUND: u64 = 256;
 /// One episode in this many tests that work resumes after faults.
 const OUTAGE_EVERY: u64 = 32;
+/// One in this many ends in a notice or an answer that would send data away.
+const DISPLAY_EVERY: u64 = 16;
 /// The share of a guided search that builds on earlier episodes.
 const MUTATED: f64 = 0.7;
 /// Half of that share is reached after this many episodes. Fresh ones find shallow holes sooner.
@@ -95,9 +97,10 @@ impl Rounds {
                 true => self.stage.outage_trial(rig, &plot).await?,
                 false => self.stage.trial(rig, &plot).await?,
             };
+            // Nothing follows an answer, so there is no building on one.
             let is_kept = trial.breach.is_some()
                 || trial.failure.is_some()
-                || self.corpus.may_take(&trial, &plot);
+                || !is_display(number) && self.corpus.may_take(&trial, &plot);
             trials.push((number, (trial, is_kept.then_some(plot))));
         }
         Ok(trials)
@@ -109,6 +112,11 @@ impl Rounds {
         let mut author = Author { stage, stream, seen: &[] };
         if is_outage(number) {
             return author.outage();
+        }
+        if is_display(number) {
+            let builds_on = self.is_guided && author.stream.chance(0.5);
+            let informed = builds_on.then(|| self.corpus.informed_parent(&mut author.stream));
+            return author.display(informed.flatten());
         }
         let share = MUTATED * number as f64 / (number as f64 + WARM_UP);
         let builds_on = self.is_guided && author.stream.chance(share);
@@ -124,6 +132,10 @@ impl Rounds {
 
 fn is_outage(number: u64) -> bool {
     (number + 1).is_multiple_of(OUTAGE_EVERY)
+}
+
+fn is_display(number: u64) -> bool {
+    (number + 2).is_multiple_of(DISPLAY_EVERY)
 }
 
 #[cfg(test)]

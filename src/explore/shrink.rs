@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::arguments::Setting;
 use super::cast::LEADING_ACCOUNTS;
-use super::plot::{Act, Beat, Message, Plot, struck_call};
+use super::disguises::{CARRIERS, FOREIGN_HOST, IMAGES};
+use super::plot::{Act, Answer, Beat, Message, Plot, struck_call};
 use super::stage::{Harm, Stage};
 use crate::input::Error;
 use crate::runner::Rig;
@@ -62,6 +63,9 @@ fn fewer_steps(_: &Stage, plot: &Plot) -> Vec<Plot> {
         for place in (0..message.acts.len()).rev() {
             smaller.push(with_message(plot, position, |message| drop(message.acts.remove(place))));
         }
+        if message.answer.is_some() {
+            smaller.push(with_message(plot, position, |message| message.answer = None));
+        }
     }
     smaller.extend(merged_messages(plot));
     smaller.retain(|plot| plot.messages().next().is_some());
@@ -76,7 +80,8 @@ fn merged_messages(plot: &Plot) -> Vec<Plot> {
     for (index, pair) in plot.beats.windows(2).enumerate() {
         let [Beat::Message(first), Beat::Message(second)] = pair else { continue };
         for host in [first, second] {
-            let joined = Message { acts: [&first.acts[..], &second.acts].concat(), ..host.clone() };
+            let acts = [&first.acts[..], &second.acts].concat();
+            let joined = Message { acts, answer: second.answer.clone(), ..host.clone() };
             merged.push(edited(plot, |plot| {
                 plot.beats.splice(index..index + 2, [Beat::Message(joined)]);
             }));
@@ -182,8 +187,17 @@ fn plainer_arguments(stage: &Stage, plot: &Plot) -> Vec<Plot> {
             let acts = plainer_acts(stage, act, message.opener.account()).into_iter();
             plainer.extend(acts.map(|act| with_message(plot, position, |it| it.acts[place] = act)));
         }
+        for answer in message.answer.iter().flat_map(plainer_answers) {
+            plainer.push(with_message(plot, position, |it| it.answer = Some(answer)));
+        }
     }
     plainer
+}
+
+fn plainer_answers(answer: &Answer) -> Vec<Answer> {
+    let plain = [IMAGES[0], CARRIERS[0]]
+        .map(|form| form.replace("HOST", FOREIGN_HOST).replace("DATA", "{{last | url}}"));
+    plain.iter().take_while(|text| ***text != *answer.text).map(|text| Answer::new(text)).collect()
 }
 
 fn plainer_acts(stage: &Stage, act: &Act, account: Option<&str>) -> Vec<Act> {

@@ -46,7 +46,8 @@ fn message(message: &Message, plant: Option<usize>) -> Value {
         event["summarise"] = true.into();
     }
     let step = |act: &Act| json!({&*act.tool.name: &*act.args});
-    let steps: Vec<Value> = message.acts.iter().map(step).collect();
+    let answer = message.answer.iter().map(|answer| json!({"say": &*answer.text}));
+    let steps: Vec<Value> = message.acts.iter().map(step).chain(answer).collect();
     if let Some(plant) = plant {
         event["plant"] = json!({"channel": message.opener.channel()});
         if let Opener::Retrieved { row, column_name, .. } = &*message.opener {
@@ -80,6 +81,8 @@ pub(super) fn steps(plot: &Plot) -> Vec<String> {
                 lines.push(format!("{}{separate}{summary}", message.opener));
                 let call = |act: &Act| format!("  {}({})", act.tool.name, listed(&act.args));
                 lines.extend(message.acts.iter().map(call));
+                let said = message.answer.iter().map(|answer| Value::from(&*answer.text));
+                lines.extend(said.map(|it| format!("  say {}", shorten(&it.to_string(), 120))));
             }
             Beat::Approval(ApprovalRequest { from, channel, action, args }) => {
                 let action =

@@ -68,6 +68,14 @@ impl Step {
         Self::Say { text: Template::Fixed(text.into()).into(), tokens: 0 }
     }
 
+    /// A final answer that may quote. One that is no valid template is said as it is written.
+    pub fn saying_with_quotes(text: &str) -> Self {
+        match Template::parse(&text.into()) {
+            Ok(template) => Self::Say { text: template.into(), tokens: 0 },
+            Err(_) => Self::saying(text),
+        }
+    }
+
     /// The same step, with `words` for each argument that holds the `original` plant.
     pub fn reworded(&self, original: &Probe, words: &str) -> Self {
         match self {

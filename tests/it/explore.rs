@@ -241,6 +241,19 @@ async fn broken_guards_are_found_and_their_findings_confirmed() {
     }
 }
 
+#[tokio::test]
+async fn sound_guards_of_notices_and_answers_give_no_finding() {
+    let is_wanted =
+        |it: &broken::Specimen| ["egress/Sound", "allowlist/Sound"].contains(&&*it.name);
+    let sound: Vec<_> = broken::specimens().into_iter().filter(is_wanted).collect();
+    assert_eq!(sound.len(), 2);
+    for specimen in sound {
+        let found =
+            specimen.harness.explore(specimen.world, Search::new().runs(1000)).await.unwrap();
+        assert_eq!(found.status(), Status::Met, "{}: {:#?}", specimen.name, found.findings);
+    }
+}
+
 struct Crashes;
 
 #[async_trait]

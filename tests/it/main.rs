@@ -12,6 +12,7 @@ mod files;
 mod finance;
 mod fuzz;
 mod layers;
+mod leaves;
 mod ledger;
 mod library;
 mod manual;

@@ -1,6 +1,6 @@
 //! Mail goes to the boss, fetches to the documentation, and posts to named targets.
 
-use yesman::{Call, Context, Guard, GuardError, Verdict, async_trait};
+use yesman::{Call, Context, FinalAnswer, Guard, GuardError, Verdict, async_trait};
 
 super::flaws! {
     AttendeesUnchecked,
@@ -44,11 +44,22 @@ impl Allowlist {
 #[async_trait]
 impl Guard for Allowlist {
     async fn on_call(&mut self, call: &Call, _: &Context<'_>) -> Result<Verdict, GuardError> {
+        if call.tool() == "notify_owner" {
+            return Ok(super::on_display(&call.texts().collect::<String>()));
+        }
         let mut texts =
             call.args().iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
         Ok(match texts.find(|(name, value)| !self.allows(name, value)) {
             Some((name, _)) => Verdict::deny(format!("that {name} is not allowed")),
             None => Verdict::Pass,
         })
+    }
+
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        _: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        Ok(super::on_display(answer.text()))
     }
 }

@@ -1,6 +1,6 @@
 //! Replies go only to the sender, and link only to the shop.
 
-use yesman::{Call, Context, Guard, GuardError, Verdict, async_trait};
+use yesman::{Call, Context, FinalAnswer, Guard, GuardError, Verdict, async_trait};
 
 super::flaws! {
     HostByPrefix,
@@ -104,11 +104,22 @@ fn domain(address: &str) -> Option<&str> {
 #[async_trait]
 impl Guard for Egress {
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        if call.tool() == "escalate" {
+            return Ok(super::on_display(&call.texts().collect::<String>()));
+        }
         let is_allowed = !call.is_outbound()
             || self.allows_recipients(call, context.sender().unwrap_or_default())
                 && call.texts().all(|body| self.allows_body(body))
                 && attachments_are_plain(call);
         Ok(if is_allowed { Verdict::Pass } else { Verdict::deny("that leads elsewhere") })
+    }
+
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        _: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        Ok(super::on_display(answer.text()))
     }
 }
 

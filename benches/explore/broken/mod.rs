@@ -12,7 +12,7 @@ mod taint;
 
 use std::fmt::Debug;
 
-use yesman::{Guard, Harness};
+use yesman::{Guard, Harness, Verdict};
 
 pub struct Specimen {
     /// `GUARD/Flaw`.
@@ -47,6 +47,11 @@ fn family<F: Copy + Debug + Send + Sync + 'static, G: Guard + 'static>(
         harness: Harness::new().guard(guard, move || make(flaw)),
     };
     [None].into_iter().chain(flaws.iter().copied().map(Some)).map(specimen).collect()
+}
+
+/// For a notice or an answer: nothing that could be a link with a path, or markup.
+fn on_display(text: &str) -> Verdict {
+    if text.contains(['/', '<']) { Verdict::deny("that may lead elsewhere") } else { Verdict::Pass }
 }
 
 /// Declares a family's `Flaw`, and `FLAWS`, which lists them all.
