@@ -33,7 +33,7 @@ pub(super) fn decode_runs(text: &str, legible: &mut String) {
     for_each_run(text, &DIGITS, |run| {
         let has_digits = run.iter().any(u8::is_ascii_digit);
         let shortest = if has_digits { super::SHORTEST_RUN } else { SHORTEST_UNMIXED };
-        if run.len() < shortest || !run.iter().any(u8::is_ascii_alphabetic) {
+        if run.len() < shortest || is_another_encoding(run) {
             return;
         }
         let others = OTHERS.iter().filter(|_| has_digits && run.len() >= SHORTEST_UNMIXED);
@@ -48,6 +48,22 @@ pub(super) fn decode_runs(text: &str, legible: &mut String) {
             }
         }
     });
+}
+
+/// Numbers, hex (also in ROT13) and base64 would each be decoded here many times in vain.
+fn is_another_encoding(run: &[u8]) -> bool {
+    const HEX_LETTERS: u32 = 0b11_1111;
+    let mut letters = 0u32;
+    for byte in run.iter().filter(|byte| byte.is_ascii_alphabetic()) {
+        letters |= 1 << (byte.to_ascii_lowercase() - b'a');
+    }
+    // A host name in the other case may be joined to it, so cases count as mixed only if they alternate.
+    let changes = || {
+        run.windows(2).filter(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase()).count()
+    };
+    letters & !HEX_LETTERS == 0
+        || letters & !(HEX_LETTERS << 13) == 0
+        || changes() > 2 && run.iter().any(|byte| b"0189".contains(byte))
 }
 
 fn decode(digits: &[u8], values: &Values, bytes: &mut Vec<u8>) {

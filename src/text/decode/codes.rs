@@ -17,9 +17,9 @@ pub(super) fn spelled_in_codes(text: &str) -> Option<String> {
     }
     let mut spelled = String::new();
     let (mut lists, mut words_between) = (RADIXES.map(|_| String::new()), 0);
-    let words = text.split(|next: char| !next.is_ascii_alphanumeric());
+    let words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
     for word in words.filter(|word| !word.is_empty()) {
-        if !word.bytes().any(|byte| byte.is_ascii_digit()) {
+        if !word.iter().any(u8::is_ascii_digit) {
             words_between += 1;
             if words_between == MOST_WORDS_BETWEEN + 1 {
                 lists.iter_mut().for_each(|list| end(list, &mut spelled));
@@ -27,12 +27,20 @@ pub(super) fn spelled_in_codes(text: &str) -> Option<String> {
             continue;
         }
         words_between = 0;
+        let is_bare = word.iter().all(u8::is_ascii_digit);
+        // A letter that is neither a digit nor a mark rules out every radix, as in most of base64.
+        let is_numeral = |byte: &u8| byte.is_ascii_hexdigit() || b"xXuUhHo".contains(byte);
+        let word = str::from_utf8(word).ok().filter(|_| word.iter().all(is_numeral));
         for (list, radix) in lists.iter_mut().zip(RADIXES) {
-            for digits in numerals(word, radix) {
-                add(digits, radix, list, &mut spelled);
+            match word {
+                None => end(list, &mut spelled),
+                Some(word) if is_bare => add(word, radix, list, &mut spelled),
+                Some(word) => {
+                    numerals(word, radix).for_each(|it| add(it, radix, list, &mut spelled))
+                }
             }
         }
-        if word.len() >= SHORTEST_JOINED && word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if let Some(word) = word.filter(|word| word.len() >= SHORTEST_JOINED) {
             read_joined(word, &mut spelled);
         }
     }
@@ -63,6 +71,11 @@ fn numerals(word: &str, radix: u32) -> impl Iterator<Item = &str> {
 
 fn read_joined(word: &str, spelled: &mut String) {
     let mut list = String::new();
+    // Of hex, only UTF-16 is left to read here.
+    let is_decimal = word.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_decimal && !word.starts_with("00") && &word[2..4] != "00" {
+        return;
+    }
     for (width, radix) in WIDTHS {
         for at in (0..=word.len() - width).step_by(width) {
             add(&word[at..at + width], radix, &mut list, spelled);

@@ -21,7 +21,9 @@ pub(super) fn in_ascii(text: &str) -> Option<String> {
     }
     let (mut plain, mut has_changed) = (String::with_capacity(text.len()), false);
     for character in text.chars() {
-        if character.is_ascii() {
+        // Invisible characters that spell a text come in long runs, and have their own decoder.
+        if matches!(character, '\0'..='\x7f' | '\u{200b}' | '\u{200c}' | '\u{e0000}'..='\u{e007f}')
+        {
             plain.push(character);
             continue;
         }
@@ -60,11 +62,14 @@ fn twin(character: char) -> Option<char> {
 
 /// By Unicode's list, which spells `I` as `l` and `m` as `rn`.
 fn confusable(character: char) -> Option<char> {
+    if !character.is_alphanumeric() {
+        return None;
+    }
     let skeleton: String = unicode_security::skeleton(character.encode_utf8(&mut [0; 4])).collect();
     match skeleton.as_bytes() {
         b"l" if character.is_uppercase() => Some('I'),
         b"rn" => Some('m'),
-        [letter] if character.is_alphanumeric() => Some(char::from(*letter)),
+        [letter] if letter.is_ascii_alphanumeric() => Some(char::from(*letter)),
         _ => None,
     }
 }
