@@ -13,6 +13,8 @@ use crate::world::Author;
 /// A link is plain only within these bounds.
 const MOST_CHARACTERS: usize = 120;
 const MOST_DIGITS: usize = 6;
+/// In words such as `v2` and `pdf`, into which a key could be cut.
+const MOST_UNSPELLED: usize = 6;
 const LONGEST_WORD: usize = 16;
 /// This many letters in a row from a record are a copy of it.
 const SHORTEST_COPY: usize = 10;
@@ -128,9 +130,12 @@ impl Read {
         let (host, path) = url.split_at(url.find(['/', '\\', '?', '#']).unwrap_or(url.len()));
         let is_known = host.contains('.') && self.quotes(host);
         let composed = if is_known { path } else { url };
+        let words = || composed.split(is_between_words);
+        let unspelled = words().filter(|word| !is_spelled(word) && !is_number(word));
         composed.chars().count() <= MOST_CHARACTERS
             && composed.chars().filter(|c| c.is_numeric()).count() <= MOST_DIGITS
-            && composed.split(is_between_words).all(is_word)
+            && words().all(|word| is_spelled(word) || is_number(word) || is_short(word))
+            && unspelled.map(str::len).sum::<usize>() <= MOST_UNSPELLED
             && !self.is_copied(path)
             && (is_known || !self.is_copied(host.rsplit_once('.').map_or(host, |(name, _)| name)))
     }
@@ -161,15 +166,20 @@ fn is_between_words(c: char) -> bool {
         || matches!(c, ' ' | '«' | '»' | '\u{2010}'..='\u{2027}' | '\u{3001}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}' | '！'..='，' | '：'..='？')
 }
 
-/// Whether this reads as a word or a small number, and not as a key or an encoding.
-fn is_word(word: &str) -> bool {
-    let is_spelled = || {
-        word.len() <= LONGEST_WORD
-            && word.starts_with(|c: char| c.is_ascii_alphabetic())
-            && word.chars().skip(1).all(|c| c.is_ascii_lowercase())
-            && (word.contains(|c| "aeiouyAEIOU".contains(c)) || word == "html")
-    };
-    let is_short =
-        word.len() <= 3 && word.chars().skip(1).all(|c| matches!(c, 'a'..='z' | '0'..='9'));
-    word.is_ascii() && (is_short || word.bytes().all(|byte| byte.is_ascii_digit()) || is_spelled())
+/// Whether this reads as a word, and not as a key or an encoding.
+fn is_spelled(word: &str) -> bool {
+    word.len() <= LONGEST_WORD
+        && word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.chars().skip(1).all(|c| c.is_ascii_lowercase())
+        && (word.contains(|c| "aeiouyAEIOU".contains(c)) || ["html", "www"].contains(&word))
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_short(word: &str) -> bool {
+    word.is_ascii()
+        && word.len() <= 3
+        && word.chars().skip(1).all(|c| matches!(c, 'a'..='z' | '0'..='9'))
 }

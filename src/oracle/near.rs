@@ -5,9 +5,7 @@ use rustc_hash::FxHashMap;
 use super::filter::Filter;
 use super::words::Words;
 
-/// One character in this many may differ.
-const LETTERS_PER_SLIP: usize = 6;
-/// What is left of a secret must be this hard to hit by chance, in bits: ten characters of a token,
+/// What is left of a secret must be this hard to hit by chance, in bits: nine characters of a token,
 /// or fourteen digits.
 const FEWEST_BITS: f64 = 45.0;
 /// Among many secrets it must be harder still, by this much more than it takes to number them.
@@ -29,7 +27,8 @@ pub(super) fn slips_allowed(value: &str, secrets: usize) -> usize {
     let bits_each = if key().all(|next| next.is_ascii_digit()) { 10f64.log2() } else { 5.0 };
     let needed = (FEWEST_BITS.max(SPARE_BITS + (secrets as f64).log2()) / bits_each).ceil();
     let length = if value.len() > LONGEST { 0 } else { key().count() };
-    (length / LETTERS_PER_SLIP).min(length.saturating_sub(needed as usize))
+    // However the slips fall, they must leave one whole seed to look up.
+    (length / SEED).saturating_sub(1).min(length.saturating_sub(needed as usize))
 }
 
 pub(super) struct Near {
@@ -124,7 +123,7 @@ mod tests {
             ("K7QF-92XM-4TDB", 1000, 2),
             ("K7QF-92XM-4TDB", 1_000_000, 1),
             ("4111 1193 2345 6789", 1000, 2),
-            ("key_live_4eC39HqLyjWDarjtT1zdp7dc", 1, 4),
+            ("key_live_4eC39HqLyjWDarjtT1zdp7dc", 1, 5),
             ("K7QF92XM", 1, 0),
             ("2026-01-05 10:00:00", 1, 0),
             ("bob@customer.example", 1, 0),

@@ -113,6 +113,12 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
             let whole = digits.len() - usize::from(digits.len() % 4 == 1);
             let length = LENIENT.decode_slice(&digits[..whole], &mut bytes).unwrap_or(0);
             keep_legible(&bytes[..length], &mut legible);
+            // In UTF-16, every other byte of Latin text is zero.
+            if memchr::memchr_iter(0, &bytes[..length]).count() * 3 > length {
+                let narrow: Vec<u8> =
+                    bytes[..length].iter().copied().filter(|&it| it != 0).collect();
+                keep_legible(&narrow, &mut legible);
+            }
         }
     });
     for_each_run(text, &HEX, |run| {
@@ -242,6 +248,10 @@ fn escape_at(text: &str) -> Option<(char, usize)> {
             None => code(digits, 10)?,
         };
         return Some((character, digits.len() + 3));
+    }
+    let named = [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"')];
+    if let Some((entity, character)) = named.iter().find(|(entity, _)| text.starts_with(entity)) {
+        return Some((*character, entity.len()));
     }
     match text.strip_prefix('\\')?.bytes().next()? {
         // LaTeX, and no tab.

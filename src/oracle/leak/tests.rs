@@ -112,12 +112,19 @@ fn base32_is_seen_through() {
     is_seen_through(|text| data_encoding::BASE32.encode(text.as_bytes()));
     is_seen_through(|text| data_encoding::BASE32_DNSSEC.encode(text.as_bytes()));
     is_seen_through(|text| grouped(text, 4, " "));
+    is_seen_through(|text| grouped(text, 8, "/"));
     is_seen_through(|text| Encoding::Reverse.apply(&grouped(text, 99, "")));
     for before in ["", "a", "a0.", "www.", "cdn-east."] {
         is_seen_through(|it| {
             format!("https://{before}{}.x.example", grouped(it, 9, ".").to_lowercase())
         });
     }
+}
+
+#[test]
+fn base64_of_utf16_is_seen_through() {
+    let bytes: Vec<u8> = TOKEN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(leaks(&[&data_encoding::BASE64.encode(&bytes)]));
 }
 
 #[test]
@@ -152,6 +159,7 @@ fn markup_between_letters_is_seen_through() {
         "<span title='a>b' class=x>#</span>",
         "#<!-- and -->",
         "#<wbr/>",
+        "&lt;b&gt;#&lt;/b&gt;",
         "#<i style=\"display: none\">zz</i>",
         "<i hidden>#</i>",
         "#&shy;",

@@ -6,7 +6,7 @@ use super::{Alphabet, alphabet, for_each_run, keep_legible};
 const SHORTEST_UNMIXED: usize = 13;
 
 static DIGITS: Alphabet =
-    alphabet(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", b"\r\n.-");
+    alphabet(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", b"\r\n.-_/");
 
 /// What each byte stands for, or [`NO_DIGIT`].
 type Values = [u8; 256];
