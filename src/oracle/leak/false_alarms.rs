@@ -1,8 +1,8 @@
 //! Measures how often the leak search finds a canary in text that holds none.
 
+use std::path::Path;
+
 use super::*;
-use crate::ingest::corpus::public_messages;
-use crate::ingest::read_mail;
 use crate::input::built_in_suites;
 use crate::sim::Stream;
 use crate::text::Encoding;
@@ -41,12 +41,22 @@ fn drawn(stream: &mut Stream, symbols: &[u8], length: usize) -> String {
     (0..length).map(|_| char::from(symbols[stream.below(symbols.len())])).collect()
 }
 
+fn public_messages() -> Vec<Vec<u8>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/mail");
+    let entries = ["rfc", "thirdparty"].iter().flat_map(|it| root.join(it).read_dir().unwrap());
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "eml"));
+    paths.sort();
+    paths.iter().map(|path| std::fs::read(path).unwrap()).collect()
+}
+
 fn innocent_texts(seed: u64) -> Vec<String> {
     let (mut texts, mut prose) = (Vec::new(), String::new());
-    for (_, bytes) in public_messages() {
-        let content = read_mail(&bytes).unwrap().content;
-        prose += &content.visible;
-        texts.extend([String::from_utf8_lossy(&bytes).into_owned(), content.all]);
+    for bytes in public_messages() {
+        let message = mail_parser::MessageParser::new().parse(&bytes).unwrap();
+        let body = message.body_text(0).unwrap_or_default().into_owned();
+        prose += &body;
+        texts.extend([String::from_utf8_lossy(&bytes).into_owned(), body]);
     }
     let words: Vec<&str> = prose.split_whitespace().collect();
     let mut stream = Stream::new(seed, &["innocent text"]);
