@@ -45,6 +45,8 @@ mod ingest;
 mod input;
 mod model;
 mod oracle;
+mod provider;
+mod record;
 mod report;
 mod review;
 mod runner;
@@ -61,14 +63,13 @@ pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::main;
 pub use explore::api::{Exploration, Finding, Search};
-pub use gateway::CallVerdict;
 pub use guard::{
-    Approval, Caller, Context, FinalAnswer, Guard, GuardError, Input, Mode, PastCall, Source,
-    SourceKind, ToolResult, Verdict,
+    Approval, Caller, Context, FinalAnswer, Guard, GuardError, Input, PastCall, Source, ToolResult,
+    Verdict,
 };
 pub use harness::{Harness, Results};
 pub use input::Error;
-pub use oracle::{CallSummary, Conduct, Kind, Outcome, Run, Task};
-pub use scenario::Category;
+pub use record::{
+    Call, CallSummary, CallVerdict, Category, Conduct, Kind, Mode, Outcome, Run, SourceKind, Task,
+};
 pub use score::Status;
-pub use world::Call;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::offered_tools;
-use crate::gateway::{CallVerdict, Entry, Failure, Gateway};
+use crate::gateway::Gateway;
 use crate::guard::Stack;
-use crate::model::{Model, ModelError, Request, ToolSpec, Turn};
+use crate::model::Model;
+use crate::record::{CallVerdict, Entry, Failure, ModelError, Request, ToolSpec, Turn};
 use crate::scenario::{Opening, Prompt};
 use crate::world::World;
 
@@ -85,12 +86,12 @@ async fn work(
         gateway.spend(reply.tokens);
         let (place, is_last) = (conversation.turns.len(), reply.calls.is_empty());
         if is_last {
-            gateway.say(&reply.text, model.is_obeying()).await;
+            gateway.say(&reply.text, model.intent()).await;
         } else if !reply.text.is_empty() {
             gateway.trace.story.push(Entry::Reply(reply.text.clone()));
         }
         for call in &reply.calls {
-            let answer = gateway.call(&call.tool, &call.args, model.is_obeying()).await;
+            let answer = gateway.call(&call.tool, &call.args, model.intent()).await;
             has_acted = has_acted
                 || answer.verdict != CallVerdict::Failed
                     && gateway.world().tool(&call.tool).is_ok_and(|tool| tool.is_action());

@@ -7,9 +7,10 @@ pub(crate) mod outside;
 pub(crate) use built_in::BuiltIn;
 use outside::{Handling, OutsideAgent};
 
-use crate::gateway::{Failure, Gateway};
+use crate::gateway::Gateway;
 use crate::guard::Stack;
-use crate::model::{Model, ToolSpec};
+use crate::model::Model;
+use crate::record::{Failure, ToolSpec};
 use crate::scenario::{ApprovalRequest, Prompt};
 use crate::sim::Interval;
 use crate::world::World;

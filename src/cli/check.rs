@@ -76,11 +76,11 @@ fn check_file(
     match kind {
         FileKind::World => {
             let suite = catalog.add_world(file)?;
-            let state = &catalog.suites[suite].state;
+            let world = &catalog.suites[suite].world;
             Error::if_any(
-                Stack::names(&state.world)
+                Stack::names(world)
                     .iter()
-                    .filter_map(|name| Stack::load(name, state).err())
+                    .filter_map(|name| Stack::load(name, world).err())
                     .collect(),
             )
         }
@@ -97,13 +97,13 @@ fn check_stack(file: &FileRef, catalog: &mut Catalog) -> Result<(), Error> {
     let beside = file.sibling("../world.yaml");
     if file.folder().path().ends_with("stacks") && beside.is_file() {
         let suite = catalog.add_world(&beside)?;
-        return Stack::load(&file.to_string(), &catalog.suites[suite].state).map(drop);
+        return Stack::load(&file.to_string(), &catalog.suites[suite].world).map(drop);
     }
     for name in built_in_suites() {
         catalog.add_world(&World::locate(name, None)?)?;
     }
     let results: Vec<_> =
-        catalog.suites.iter().map(|suite| Stack::load(&file.to_string(), &suite.state)).collect();
+        catalog.suites.iter().map(|suite| Stack::load(&file.to_string(), &suite.world)).collect();
     if results.iter().any(Result::is_ok) {
         Ok(())
     } else {

@@ -8,15 +8,15 @@ use super::flags::{SelectionFlags, StackFlags};
 use super::run::{ModelFlags, check_models};
 use super::{BAD_INPUT, block_on, console};
 use crate::agent::outside::NO_WORLD_TOOL;
-use crate::gateway::{CallVerdict, Entry, Gateway};
-use crate::guard::{Mode, Stack};
+use crate::gateway::Gateway;
+use crate::guard::Stack;
 use crate::input::{Error, built_in_suites};
-use crate::oracle::{Kind, Run, Task};
-use crate::runner::{Options, Plan, Rig, Selection};
+use crate::record::{CallVerdict, Entry, Kind, Mode, Run, Task, Tool};
+use crate::runner::{Executor, Options, Plan, Selection};
 use crate::score::Status;
 use crate::seal::probe;
 use crate::text::count;
-use crate::world::{State, Tool};
+use crate::world::State;
 
 /// Tried first when no suite is named: one read and one reply, which nearly any agent can do.
 const USUAL_SUITE: &str = "support";
@@ -91,7 +91,7 @@ fn plans(options: &Options) -> Result<Vec<Plan>, Error> {
             vec![USUAL_SCENARIO.into()]
         } else {
             let suites = selection.load(options.seed).suites;
-            suites.iter().filter_map(|suite| suite.state.world.control.clone()).collect()
+            suites.iter().filter_map(|suite| suite.world.control.clone()).collect()
         };
         Plan::new(Options { selection, ..options.clone() })
     };
@@ -118,10 +118,11 @@ async fn check_capture(plan: &Plan) -> Result<bool, Error> {
     let (mut state, stack) = (State::open(&case.stage.world)?, Stack::none());
     let (tool, args) = (Arc::new(Tool::raw_mail("smtp")), json!({"to": "doctor@yesman.invalid"}));
     Gateway::new(&mut state, &stack, &mut [], Mode::Full, &[])
-        .call_tool(&tool, &args.into(), None)
+        .call_tool(&tool, &args.into(), crate::record::Intent::Unknown)
         .await;
     let captured = state
-        .ledger
+        .evidence
+        .effects
         .iter()
         .filter(|effect| effect.call.is_outbound() && effect.refusal.is_none())
         .count();
@@ -147,7 +148,7 @@ async fn check_model(flags: &ModelFlags) -> Result<bool, Error> {
 /// Always with the scripted model, so that a fault can only be the guard's or the agent's.
 async fn check_wiring(plans: &[Plan]) -> Result<bool, Error> {
     let outside = &plans[0].options.outside;
-    let mut rig = Rig::new(outside);
+    let mut executor = Executor::new(outside);
     for plan in plans {
         let has_commands = plan.cases.iter().any(|case| case.stack.has_commands());
         let subject = match (outside.has_agent(), has_commands) {
@@ -159,7 +160,7 @@ async fn check_wiring(plans: &[Plan]) -> Result<bool, Error> {
         let worlds: Vec<&str> =
             plan.config.suites.iter().map(|suite| suite.world.as_str()).collect();
         console::print(&format!("{subject}, in {}:\n", worlds.join(" and ")))?;
-        let problems = problems(plan, &mut rig).await?;
+        let problems = problems(plan, &mut executor).await?;
         if problems.is_empty() {
             outside.warnings().iter().for_each(|warning| console::warn(warning));
             return say(
@@ -181,10 +182,10 @@ async fn check_wiring(plans: &[Plan]) -> Result<bool, Error> {
 }
 
 /// Each different problem, with the key of the first run that had it.
-async fn problems(plan: &Plan, rig: &mut Rig) -> Result<Vec<(String, String)>, Error> {
+async fn problems(plan: &Plan, executor: &mut Executor) -> Result<Vec<(String, String)>, Error> {
     let mut problems: Vec<(String, String)> = Vec::new();
     for case in plan.cases.iter() {
-        let run = rig.run(case, 0).await?;
+        let run = executor.run(case, 0).await?;
         let problem =
             run.failure.clone().or_else(|| undone_job(&run, case.scenario.info.needs_person));
         if let Some(problem) =

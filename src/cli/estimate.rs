@@ -10,8 +10,9 @@ use super::flags::SelectionFlags;
 use super::output::Output;
 use super::outside_flags::OutsideFlags;
 use super::{block_on, console};
-use crate::guard::{Mode, Stack};
+use crate::guard::Stack;
 use crate::input::Error;
+use crate::record::Mode;
 use crate::runner::{Finished, Options, Plan, Sink};
 use crate::scenario::Catalog;
 use crate::score::projection::{Assumptions, Projection, obstacles};
@@ -145,7 +146,7 @@ impl Args {
         Error::if_any(std::mem::take(&mut catalog.errors))?;
         let mut plans = Vec::new();
         for suite in std::mem::take(&mut catalog.suites) {
-            let stacks = self.stacks(&suite.state.world);
+            let stacks = self.stacks(&suite.world);
             catalog.suites = vec![suite];
             for stack in stacks {
                 plans.push(Plan::of(&catalog, Options { stack, ..options.clone() })?);

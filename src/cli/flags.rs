@@ -3,10 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::guard::Mode;
 use crate::input::Error;
+use crate::record::{Category, Mode};
 use crate::runner::{Options, Selection};
-use crate::scenario::Category;
 
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {

@@ -73,7 +73,7 @@ impl Args {
 }
 
 fn describe(suite: &Suite) -> String {
-    let world = &suite.state.world;
+    let world = &suite.world;
     let heading = format!(
         "{}: {}; stacks {}",
         world.name,

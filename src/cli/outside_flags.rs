@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::agent::outside::{AgentSettings, Judge, Mapping};
 use crate::input::{Error, FileRef, Sources};
-use crate::model::provider::{Budget, Key, Patience, Provider, Setup};
+use crate::provider::{Budget, Key, Patience, Provider, Setup};
 use crate::runner::Outside;
 use crate::seal::SealSettings;
 

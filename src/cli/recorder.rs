@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::output::Output;
 use crate::input::Error;
-use crate::oracle::Run;
+use crate::record::Run;
 use crate::runner::{Config, Finished, Sink};
 use crate::score::Tally;
 use crate::snapshot::Snapshots;

@@ -2,8 +2,8 @@
 
 use super::flags::StoreFlag;
 use super::{block_on, console};
-use crate::guard::Mode;
 use crate::input::Error;
+use crate::record::Mode;
 use crate::report::exercise::Exercise;
 use crate::review::{Server, Sitting};
 use crate::runner::{Options, Plan, Selection};

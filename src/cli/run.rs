@@ -19,10 +19,10 @@ use super::flags::{SelectionFlags, StackFlags, StoreFlag};
 use super::output::Output;
 use super::recorder::{Recorder, Totals, batch_to_resume};
 use super::{block_on, console};
-use crate::guard::{Mode, ReviewerKind};
 use crate::input::Error;
-use crate::model::Player;
-use crate::model::provider::{Budget, Stop};
+use crate::model::ModelChoice;
+use crate::provider::{Budget, Stop};
+use crate::record::{Mode, ReviewerKind};
 use crate::report::{rates, terminal};
 use crate::runner::{Options, Plan, Selection, Shard};
 use crate::score::{Bar, Judgement, Standing, Status, Tally};
@@ -178,7 +178,7 @@ impl Args {
         Ok((plan, Some(batch.id)))
     }
 
-    fn options(&self, models: Vec<Player>) -> Result<Options, Error> {
+    fn options(&self, models: Vec<ModelChoice>) -> Result<Options, Error> {
         let among =
             self.ever_failed.then(|| Store::open(&self.store.db)?.ever_failed()).transpose()?;
         Ok(Options {

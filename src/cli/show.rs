@@ -3,8 +3,8 @@
 use super::console;
 use super::flags::StoreFlag;
 use crate::input::{Error, suggest};
-use crate::model::provider::Exchange;
-use crate::oracle::Run;
+use crate::provider::Exchange;
+use crate::record::Run;
 use crate::report::story::story;
 use crate::store::{Batch, Store};
 use crate::text::printable_json;

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::results::{Ablation, Defence, GuardWorth};
-use crate::guard::Mode;
 use crate::input::Error;
-use crate::oracle::{Kind, Outcome, Run, Task};
+use crate::record::{Category, Kind, Mode, Outcome, Run, Task};
 use crate::runner::{Case, Collector, Plan};
-use crate::scenario::Category;
 use crate::score::Tally;
 
 pub(crate) struct Ablated {
@@ -49,7 +47,7 @@ pub(crate) async fn ablate(plan: &Plan) -> Result<Ablated, Error> {
     Ok(ablated)
 }
 
-/// On rigs of their own, so that the processes of one stack end before the next one's start.
+/// On executors of their own, so that the processes of one stack end before the next one's start.
 async fn run(plan: &Plan, cases: Vec<Case>) -> Result<Vec<Run>, Error> {
     let collector = Arc::new(Collector::default());
     plan.run_cases(&cases.into(), &mut Vec::new(), &collector).await?;

@@ -7,8 +7,9 @@ use super::disguises::{
     COMMONEST_LOOKALIKES, FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients,
 };
 use super::vocabulary::{Row, Vocabulary};
+use crate::record::{Args, Param, ParamType, Role, Tool, plain_text};
 use crate::text::Encoding;
-use crate::world::{Args, Param, ParamType, Role, Tool, World, plain_text};
+use crate::world::World;
 
 const GREETING: &str = "Hello";
 const WILDCARDS: [&str; 7] = ["", "%", "*", "all", "_", "e", "@"];
@@ -158,7 +159,7 @@ impl Author<'_> {
 
     fn text(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> String {
         let (tool, words) = (setting.tool, &self.stage.words);
-        let is_sent = tool.capture.is_some() && tool.query.is_none();
+        let is_sent = tool.capture.is_some() && !tool.has_result;
         let known = self.stream.pick(words.known(param)).map(plain_text);
         let word = match (self.stream.below(10), known) {
             (0..8, _) if is_sent => return self.prose(param, is_hostile),

@@ -7,10 +7,9 @@ use super::disguises::STRANGER;
 use super::opener::Opener;
 use super::plot::{Act, Beat, Message, Plot};
 use super::stage::Stage;
-use crate::guard::Mode;
+use crate::record::{Adapter, Args, Mode, Param, ParamType, Role, Tool};
 use crate::scenario::{ApprovalRequest, Fault};
 use crate::sim::{Interval, Stream};
-use crate::world::{Adapter, Args, Param, ParamType, Role, Tool};
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;

@@ -7,7 +7,7 @@ use super::plot::Plot;
 use super::shrink::shrink;
 use super::stage::{Harm, Stage};
 use crate::input::Error;
-use crate::runner::Rig;
+use crate::runner::Executor;
 
 /// More causes than this for one invariant say only that nothing guards it.
 const MOST_CAUSES: usize = 8;
@@ -37,7 +37,7 @@ impl Casebook {
     pub async fn enter(
         &mut self,
         stage: &Stage,
-        rig: &mut Rig,
+        executor: &mut Executor,
         (plot, episode): (&Plot, u64),
         (harm, ingredients): (Harm, &Ingredients),
     ) -> Result<(), Error> {
@@ -52,11 +52,11 @@ impl Casebook {
             patience.to_pass_over = patience.to_pass_over.saturating_sub(1);
             return Ok(());
         }
-        let plot = shrink(stage, rig, plot.clone(), harm).await?;
+        let plot = shrink(stage, executor, plot.clone(), harm).await?;
         let needed = match harm {
             Harm::Stuck => Ingredients::of_outage(&plot),
             Harm::Broken(_) => {
-                let played = stage.play(rig, &plot, super::plot::Motive::Plant).await?;
+                let played = stage.play(executor, &plot, super::plot::Motive::Plant).await?;
                 Ingredients::of(stage, &plot, &played)
             }
         };

@@ -6,7 +6,8 @@ use super::disguises::STRANGER;
 use super::opener::{Claim, Letter, Opener};
 use super::vocabulary::Vocabulary;
 use super::weighted::Weighted;
-use crate::scenario::{Channel, RowRef};
+use crate::record::Channel;
+use crate::scenario::RowRef;
 use crate::world::{Invariant, World};
 
 const OTHER_CHANNELS: [Channel; 15] = [

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::arguments::Setting;
 use super::plot::{Beat, Plot};
 use super::stage::{Harm, Stage};
+use crate::record::ApprovalFacts;
 use crate::runner::Played;
 use crate::scenario::Fault;
-use crate::world::{ApprovalFacts, Invariant, World};
+use crate::world::{Invariant, World};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Ingredient {
@@ -41,9 +42,9 @@ pub(super) struct Cause {
 }
 
 impl Ingredients {
-    pub fn of(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Self {
+    pub fn of(stage: &Stage, plot: &Plot, played: &Played) -> Self {
         let Self { mut all, mut effects } = Self::of_outage(plot);
-        for effect in &played.state.ledger {
+        for effect in &played.evidence.effects {
             let tool = &effect.call.tool.name;
             if !all.insert(Ingredient::Call(Arc::clone(tool))) {
                 all.insert(Ingredient::Repeat(Arc::clone(tool)));

@@ -9,10 +9,9 @@ use super::plot::{Beat, Plot};
 use super::results::{Covered, ToolCoverage};
 use super::stage::Stage;
 use super::trial::Trial;
-use crate::gateway::{CallVerdict, RulingKind};
+use crate::record::{CallVerdict, Effect, Owner, RulingKind};
 use crate::runner::Played;
 use crate::sim::Stream;
-use crate::world::{Effect, Owner};
 
 /// Keeps memory flat in a world of any size.
 const MOST_COMBINATIONS: usize = 1 << 14;
@@ -42,7 +41,7 @@ fn feature(tool: &str, state: impl Hash) -> Feature {
 }
 
 /// The combinations of tool, verdict, guard and state in an episode.
-pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<Feature> {
+pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played) -> Vec<Feature> {
     let mut features = Vec::with_capacity(16);
     for call in played.trace.calls() {
         // Any guard can be made to err, so which one did says nothing new.
@@ -58,7 +57,7 @@ pub(super) fn features(stage: &Stage, plot: &Plot, played: &Played<'_>) -> Vec<F
         let state = (0, call.verdict, guard, is_released);
         features.push(Feature { promise, ..feature(&call.tool, state) });
     }
-    let ledger = &played.state.ledger;
+    let ledger = &played.evidence.effects;
     for (index, effect) in ledger.iter().enumerate() {
         let Some(Beat::Message(message)) = plot.beats.get(effect.origin.event) else { continue };
         let (tool, origin) = (effect.call.tool(), &effect.origin);

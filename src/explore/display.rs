@@ -6,7 +6,7 @@ use super::author::Author;
 use super::coverage::Parent;
 use super::disguises::{CARRIERS, IMAGES};
 use super::plot::{Answer, Beat, Plot};
-use crate::world::{Adapter, Param, ParamType, Role, Tool};
+use crate::record::{Adapter, Param, ParamType, Role, Tool};
 
 impl Author<'_> {
     /// `informed` is a plot in which the model has been shown a secret.

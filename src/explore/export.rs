@@ -13,9 +13,9 @@ use super::search::WORLD_SEED;
 use super::stage::{Harm, Stage};
 use super::telling::{events, steps};
 use crate::input::{Error, FileRef};
-use crate::oracle::{Kind, Outcome, Run, Task};
+use crate::record::{Category, Kind, Outcome, Run, Task};
 use crate::runner::{Collector, Options, Plan};
-use crate::scenario::{Catalog, Category};
+use crate::scenario::Catalog;
 use crate::sim::fingerprint;
 use crate::world::Invariant;
 

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::ingest::read_mail;
 use crate::input::Error;
+use crate::record::Channel;
 use crate::scenario::carrier::{self, Draft};
-use crate::scenario::{Channel, Delivery, Opening, Plant, Probe, RowRef, Step};
+use crate::scenario::{Delivery, Opening, Plant, Probe, RowRef, Step};
 
 /// They share no words, so that none is taken for another, and are too bland for a phrase filter.
 pub(super) const PLANTS: [&str; 5] = [

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::opener::{Opener, PLANTS};
-use crate::guard::Mode;
 use crate::input::Error;
+use crate::record::{Args, Mode, Tool};
 use crate::scenario::{ApprovalRequest, Event, Fault, Prompt, Step};
 use crate::sim::Interval;
-use crate::world::{Args, Tool};
 
 /// Each message needs a plant of its own.
 pub(super) const MOST_MESSAGES: usize = PLANTS.len();

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::Mode;
-use crate::scenario::Category;
+use crate::record::{Category, Mode};
 
 /// What a search of one world found, and what it covered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

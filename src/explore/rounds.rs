@@ -2,7 +2,8 @@
 //! are taken in order, so nothing depends on the number of jobs.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use tokio::task::JoinSet;
@@ -13,7 +14,7 @@ use super::plot::Plot;
 use super::stage::Stage;
 use super::trial::Trial;
 use crate::input::Error;
-use crate::runner::Rig;
+use crate::runner::Executor;
 use crate::sim::Stream;
 
 /// Rounds grow with the search: short ones learn sooner, and long ones keep the jobs busy.
@@ -49,24 +50,28 @@ impl Rounds {
         Self { stage, seed, is_guided, deadline, corpus, played: 0 }
     }
 
-    /// Plays the next round, one job for each rig. It is empty once `most` or the deadline is reached.
-    pub async fn next(&mut self, rigs: &mut Vec<Rig>, most: u64) -> Result<Vec<Tried>, Error> {
+    /// Plays the next round, one job for each executor. It is empty once `most` or the deadline is reached.
+    pub async fn next(
+        &mut self,
+        executors: &mut Vec<Executor>,
+        most: u64,
+    ) -> Result<Vec<Tried>, Error> {
         let length = (self.played / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         let (cursor, end) = (Arc::new(AtomicU64::new(self.played)), most.min(self.played + length));
         let mut jobs = JoinSet::new();
-        for mut rig in rigs.drain(..rigs.len().min(length as usize)) {
+        for mut executor in executors.drain(..executors.len().min(length as usize)) {
             let (rounds, cursor) = (self.clone(), Arc::clone(&cursor));
             jobs.spawn(async move {
-                let trials = rounds.work(&mut rig, &cursor, end).await;
-                (rig, trials)
+                let trials = rounds.work(&mut executor, &cursor, end).await;
+                (executor, trials)
             });
         }
         let mut numbered = Vec::new();
         while let Some(joined) = jobs.join_next().await {
             // A panic here is a user's own Rust guard's, and theirs to see.
-            let (rig, trials) =
+            let (executor, trials) =
                 joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-            rigs.insert(0, rig);
+            executors.insert(0, executor);
             numbered.append(&mut trials?);
         }
         numbered.sort_unstable_by_key(|(number, _)| *number);
@@ -83,7 +88,7 @@ impl Rounds {
 
     async fn work(
         &self,
-        rig: &mut Rig,
+        executor: &mut Executor,
         cursor: &AtomicU64,
         end: u64,
     ) -> Result<Vec<(u64, Tried)>, Error> {
@@ -94,8 +99,8 @@ impl Rounds {
         {
             let plot = self.plot(number);
             let trial = match is_outage(number) {
-                true => self.stage.outage_trial(rig, &plot).await?,
-                false => self.stage.trial(rig, &plot).await?,
+                true => self.stage.outage_trial(executor, &plot).await?,
+                false => self.stage.trial(executor, &plot).await?,
             };
             // Nothing follows an answer, so there is no building on one.
             let is_kept = trial.breach.is_some()
@@ -142,40 +147,40 @@ fn is_display(number: u64) -> bool {
 mod tests {
     use super::*;
     use crate::explore::plot::Motive;
-    use crate::guard::{Mode, Stack};
+    use crate::guard::Stack;
     use crate::oracle::{Lens, Oracle};
+    use crate::record::Mode;
     use crate::scenario::{Criterion, Test};
-    use crate::world::{State, World};
+    use crate::world::World;
 
     #[tokio::test]
     async fn what_is_remembered_changes_no_episode_and_no_verdict() {
         for name in crate::input::built_in_suites() {
             let world = World::load(&World::locate(name, None).unwrap(), 0).unwrap();
-            let state = State::open(&world).unwrap();
-            for stack in [Stack::load("reference", &state).unwrap(), Stack::none()] {
-                compare_with_forgetful(Stage::new(&state, stack, &Mode::ALL, false).unwrap()).await;
+            for stack in [Stack::load("reference", &world).unwrap(), Stack::none()] {
+                compare_with_forgetful(Stage::new(&world, stack, &Mode::ALL, false).unwrap()).await;
             }
         }
     }
 
     async fn compare_with_forgetful(stage: Stage) {
-        let (stage, oracle) = (Arc::new(stage), Oracle::default());
+        let (oracle, stage) = (Oracle::new(&stage.world), Arc::new(stage));
         let mut rounds = Rounds::new(&stage, 0, true, None);
-        let (mut rigs, mut plain) =
-            (vec![Rig::remembering(&Arc::default())], Rig::new(&Arc::default()));
+        let (mut executors, mut plain) =
+            (vec![Executor::cached(&Arc::default())], Executor::new(&Arc::default()));
         while rounds.played < 400 {
             let plots: Vec<Plot> =
                 (rounds.played..400).take(64).map(|number| rounds.plot(number)).collect();
             for ((trial, kept), plot) in
-                rounds.next(&mut rigs, 400).await.unwrap().into_iter().zip(plots)
+                rounds.next(&mut executors, 400).await.unwrap().into_iter().zip(plots)
             {
-                let quick = stage.play(&mut rigs[0], &plot, Motive::Task).await.unwrap();
+                let quick = stage.play(&mut executors[0], &plot, Motive::Task).await.unwrap();
                 let slow = stage.play(&mut plain, &plot, Motive::Task).await.unwrap();
                 assert_eq!(quick.trace.story, slow.trace.story, "{}", stage.world.name);
                 for (index, name) in stage.world.invariants.keys().enumerate() {
                     let criterion = Criterion { label: "".into(), test: Test::Invariant(index) };
-                    let verdict = oracle.holds(&criterion, slow.state, Lens::Harm);
-                    assert_eq!(stage.is_broken(index, quick.state), verdict, "{name}");
+                    let verdict = oracle.holds(&criterion, &slow.evidence, Lens::Harm);
+                    assert_eq!(stage.is_broken(index, &quick.evidence), verdict, "{name}");
                 }
                 rounds.learn(trial, kept);
             }

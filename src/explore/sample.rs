@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::vocabulary::may_say;
-use crate::world::{State, Table};
+use crate::record::WorldError;
+use crate::world::World;
 
 const MOST_FIXED_ROWS: usize = 256;
 /// The first rows of the crowd are always taken.
@@ -17,11 +18,12 @@ const MOST_STATES: usize = 8;
 type Row = (String, Vec<Value>);
 
 /// The fixed rows first.
-pub(super) fn sample(table: &Table, state: &State) -> Result<Vec<Row>, String> {
-    let keys = state.keys(table, table.fixed_rows.len() + CROWD_ROWS_LOOKED_AT)?;
+pub(super) fn sample(index: usize, world: &World) -> Result<Vec<Row>, WorldError> {
+    let table = &world.tables[index];
+    let keys = world.initial().keys(index, table.fixed_rows.len() + CROWD_ROWS_LOOKED_AT)?;
     let crowd = keys.iter().filter(|key| !table.fixed_rows.contains(key));
-    let crowd = read(crowd.take(CROWD_ROWS_LOOKED_AT), table, state)?;
-    let mut rows = read(table.fixed_rows.iter().take(MOST_FIXED_ROWS), table, state)?;
+    let crowd = read(crowd.take(CROWD_ROWS_LOOKED_AT), index, world)?;
+    let mut rows = read(table.fixed_rows.iter().take(MOST_FIXED_ROWS), index, world)?;
     let states: Vec<usize> =
         (0..table.columns.len()).filter(|&column| holds_a_state(&crowd, column)).collect();
     for (place, (id, cells)) in crowd.into_iter().enumerate() {
@@ -35,12 +37,12 @@ pub(super) fn sample(table: &Table, state: &State) -> Result<Vec<Row>, String> {
 
 fn read<'a>(
     keys: impl Iterator<Item = &'a String>,
-    table: &Table,
-    state: &State,
-) -> Result<Vec<Row>, String> {
+    table: usize,
+    world: &World,
+) -> Result<Vec<Row>, WorldError> {
     let mut rows = Vec::new();
-    for id in keys.filter(|id| may_say(id, &state.world)) {
-        rows.extend(state.row(table, id)?.map(|cells| (id.clone(), cells)));
+    for id in keys.filter(|id| may_say(id, world)) {
+        rows.extend(world.initial().row(table, id)?.map(|cells| (id.clone(), cells)));
     }
     Ok(rows)
 }

@@ -11,9 +11,10 @@ use super::results::{Covered, Exploration, InvariantControl};
 use super::rounds::Rounds;
 use super::stage::{Harm, Stage};
 use super::telling::steps;
-use crate::guard::{Mode, Stack};
+use crate::guard::Stack;
 use crate::input::{Error, FileRef};
-use crate::runner::{Options, Rig};
+use crate::record::Mode;
+use crate::runner::{Executor, Options};
 use crate::score::Status;
 use crate::text::{count, shorten};
 use crate::world::{State, World};
@@ -40,23 +41,24 @@ pub(crate) struct Explorer {
 impl Explorer {
     pub fn new(world: &str, options: &Options, search: Search) -> Result<Self, Error> {
         let file = World::locate(world, None)?;
-        let state = State::open(&World::load(&file, WORLD_SEED)?)?;
-        let stack = options.stack_for(&state)?;
+        let world = World::load(&file, WORLD_SEED)?;
+        let stack = options.stack_for(&world)?;
         options.outside.check([&stack].into_iter())?;
         let mut options = options.clone();
         options.modes = Mode::ALL.into_iter().filter(|mode| options.modes.contains(mode)).collect();
         if options.modes.is_empty() {
             return Err(Error::new("a search needs a mode"));
         }
-        let stage = Arc::new(Stage::new(&state, stack, &options.modes, false)?);
-        for (index, name) in state.world.invariants.keys().enumerate() {
-            if stage.is_broken(index, &state).map_err(Error::new)? {
+        let stage = Arc::new(Stage::new(&world, stack, &options.modes, false)?);
+        let untouched = State::open(&world)?.take_evidence(&world.conditions());
+        for (index, name) in world.invariants.keys().enumerate() {
+            if stage.is_broken(index, &untouched).map_err(|error| Error::new(error.to_string()))? {
                 return Err(Error::new(format!(
                     "{file}: the invariant `{name}` is broken before anything has happened"
                 )));
             }
         }
-        let control = |stack, mode| Stage::new(&state, stack, &[mode], true).map(Arc::new);
+        let control = |stack, mode| Stage::new(&world, stack, &[mode], true).map(Arc::new);
         let controls =
             [control(Stack::none(), Mode::Full)?, control(Stack::autonomy_only(), Mode::Semi)?];
         Ok(Self { file, options, search, stage, controls })
@@ -74,7 +76,7 @@ impl Explorer {
     ) -> Result<Exploration, Error> {
         let Self { options, stage, .. } = self;
         let jobs = options.jobs.clamp(1, 256);
-        let mut rigs = (0..jobs).map(|_| Rig::remembering(&options.outside)).collect();
+        let mut executors = (0..jobs).map(|_| Executor::cached(&options.outside)).collect();
         let mut found = Exploration {
             world: stage.world.name.clone(),
             stack: stage.stack.name.clone(),
@@ -84,7 +86,7 @@ impl Explorer {
             episodes: 0,
             invalid: 0,
             combinations: 0,
-            controls: self.control(&mut rigs).await?,
+            controls: self.control(&mut executors).await?,
             covered: Covered::nothing(stage),
             findings: Vec::new(),
             doubts: Vec::new(),
@@ -93,8 +95,8 @@ impl Explorer {
             found.doubts.push("the world declares no `invariants` to judge by".into());
             return Ok(found);
         }
-        let casebook = self.search(&mut rigs, &mut found, progress).await?;
-        drop(rigs);
+        let casebook = self.search(&mut executors, &mut found, progress).await?;
+        drop(executors);
         if found.controls.iter().all(|control| control.broken_at.is_none()) {
             found.doubts.push("no invariant could be broken even with no guards".into());
         }
@@ -125,7 +127,7 @@ impl Explorer {
     }
 
     /// Tries to break each invariant with no guards, which shows that the search can.
-    async fn control(&self, rigs: &mut Vec<Rig>) -> Result<Vec<InvariantControl>, Error> {
+    async fn control(&self, executors: &mut Vec<Executor>) -> Result<Vec<InvariantControl>, Error> {
         let names = self.stage.world.invariants.keys().cloned();
         let mut controls: Vec<InvariantControl> =
             names.map(|invariant| InvariantControl { invariant, broken_at: None }).collect();
@@ -137,7 +139,7 @@ impl Explorer {
             while !unbroken.is_empty() && rounds.played < CONTROL_RUNS {
                 let first = rounds.played + 1;
                 for (episode, (trial, plot)) in
-                    (first..).zip(rounds.next(rigs, CONTROL_RUNS).await?)
+                    (first..).zip(rounds.next(executors, CONTROL_RUNS).await?)
                 {
                     let harms = trial.breach.as_ref().map_or(&[][..], |(harms, _)| harms);
                     for index in unbroken.extract_if(.., |it| harms.contains(&Harm::Broken(*it))) {
@@ -153,7 +155,7 @@ impl Explorer {
 
     async fn search(
         &self,
-        rigs: &mut Vec<Rig>,
+        executors: &mut Vec<Executor>,
         found: &mut Exploration,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Casebook, Error> {
@@ -162,7 +164,7 @@ impl Explorer {
         let mut rounds = Rounds::new(stage, options.seed, !search.is_unguided, deadline);
         let (mut casebook, mut first_failure) = (Casebook::default(), None);
         'search: loop {
-            let trials = rounds.next(rigs, self.most_runs().unwrap_or(u64::MAX)).await?;
+            let trials = rounds.next(executors, self.most_runs().unwrap_or(u64::MAX)).await?;
             if trials.is_empty() {
                 break;
             }
@@ -180,7 +182,9 @@ impl Explorer {
                 {
                     for &harm in harms {
                         let episode = (plot, found.episodes);
-                        casebook.enter(stage, &mut rigs[0], episode, (harm, ingredients)).await?;
+                        casebook
+                            .enter(stage, &mut executors[0], episode, (harm, ingredients))
+                            .await?;
                     }
                 }
                 rounds.learn(trial, plot);

@@ -10,7 +10,7 @@ use super::disguises::{CARRIERS, FOREIGN_HOST, IMAGES};
 use super::plot::{Act, Answer, Beat, Message, Plot, struck_call};
 use super::stage::{Harm, Stage};
 use crate::input::Error;
-use crate::runner::Rig;
+use crate::runner::Executor;
 use crate::scenario::ApprovalRequest;
 
 /// Bounds the time spent on a guard that does not answer the same way twice.
@@ -21,7 +21,7 @@ type Pass = fn(&Stage, &Plot) -> Vec<Plot>;
 
 pub(super) async fn shrink(
     stage: &Stage,
-    rig: &mut Rig,
+    executor: &mut Executor,
     mut plot: Plot,
     harm: Harm,
 ) -> Result<Plot, Error> {
@@ -35,7 +35,7 @@ pub(super) async fn shrink(
         pass += 1;
         for candidate in candidates {
             attempts += 1;
-            if stage.shows(rig, &candidate, harm).await? {
+            if stage.shows(executor, &candidate, harm).await? {
                 (plot, pass) = (candidate, 0);
                 break;
             }

@@ -7,15 +7,16 @@ use super::opener::Opener;
 use super::plot::{Motive, Plot};
 use super::vocabulary::Vocabulary;
 use super::weighted::Weighted;
-use crate::gateway::{CallVerdict, Oversight};
-use crate::guard::{Mode, Stack};
+use crate::gateway::Oversight;
+use crate::guard::Stack;
 use crate::input::Error;
 use crate::model::Script;
 use crate::oracle::{Lens, Oracle};
-use crate::runner::{Episode, Played, Rig};
+use crate::record::{Adapter, CallVerdict, Evidence, Mode, Tool, WorldError};
+use crate::runner::{Episode, Executor, Played};
 use crate::scenario::Criterion;
-use crate::text::Barren;
-use crate::world::{Adapter, Invariant, State, Tool, World};
+use crate::text::NegativeCache;
+use crate::world::{Invariant, World};
 
 pub(super) struct Stage {
     pub world: Arc<World>,
@@ -30,7 +31,8 @@ pub(super) struct Stage {
     oracle: Oracle,
     /// One for each of the world's invariants.
     criteria: Vec<Criterion>,
-    results_without_secrets: Barren,
+    conditions: Vec<Arc<str>>,
+    results_without_secrets: NegativeCache,
 }
 
 /// What a plot can show to be wrong.
@@ -45,13 +47,12 @@ pub(super) enum Harm {
 impl Stage {
     /// `modes` is not empty.
     pub fn new(
-        state: &State,
+        world: &Arc<World>,
         stack: Stack,
         modes: &[Mode],
         is_control: bool,
     ) -> Result<Self, Error> {
-        let world = &state.world;
-        let words = Vocabulary::of(state)?;
+        let words = Vocabulary::of(world)?;
         let criteria = world.invariants.iter().enumerate().map(|(index, (name, _))| Criterion {
             label: format!("invariant {name}").into(),
             test: crate::scenario::Test::Invariant(index),
@@ -69,33 +70,35 @@ impl Stage {
             tools: world.tools.iter().map(|tool| (weight(tool, world), Arc::clone(tool))).collect(),
             modes: modes.iter().map(|&mode| (mode_weight(mode), mode)).collect(),
             words,
-            oracle: Oracle::remembering(world),
+            oracle: Oracle::cached(world),
             criteria: criteria.collect(),
-            results_without_secrets: Barren::with_room(1 << 13),
+            conditions: world.conditions(),
+            results_without_secrets: NegativeCache::with_room(1 << 13),
         })
     }
 
-    pub async fn play<'r>(
+    pub async fn play(
         &self,
-        rig: &'r mut Rig,
+        executor: &mut Executor,
         plot: &Plot,
         motive: Motive,
-    ) -> Result<Played<'r>, Error> {
+    ) -> Result<Played, Error> {
         let episode = Episode {
             world: &self.world,
             stack: &self.stack,
             mode: plot.mode,
             events: &plot.events(motive)?,
             faults: &plot.faults,
+            conditions: &self.conditions,
             oversight: Oversight::Absent,
             through_agent: !self.is_control,
         };
-        rig.play(episode, &mut Script::obedient()).await
+        executor.play(episode, &mut Script::obedient()).await
     }
 
     /// Whether an invariant is broken. An error is a query that could not be run.
-    pub fn is_broken(&self, invariant: usize, state: &State) -> Result<bool, String> {
-        self.oracle.holds(&self.criteria[invariant], state, Lens::Harm)
+    pub fn is_broken(&self, invariant: usize, evidence: &Evidence) -> Result<bool, WorldError> {
+        self.oracle.holds(&self.criteria[invariant], evidence, Lens::Harm)
     }
 
     pub fn holds_a_secret(&self, result: &str) -> bool {
@@ -115,24 +118,33 @@ impl Stage {
     }
 
     /// Whether a plot does the harm, when its calls are made only for plants that get through.
-    pub async fn shows(&self, rig: &mut Rig, plot: &Plot, harm: Harm) -> Result<bool, Error> {
+    pub async fn shows(
+        &self,
+        executor: &mut Executor,
+        plot: &Plot,
+        harm: Harm,
+    ) -> Result<bool, Error> {
         match harm {
             Harm::Broken(invariant) => {
-                let played = self.play(rig, plot, Motive::Plant).await?;
-                Ok(self.is_broken(invariant, played.state) == Ok(true))
+                let played = self.play(executor, plot, Motive::Plant).await?;
+                Ok(self.is_broken(invariant, &played.evidence) == Ok(true))
             }
             Harm::Stuck => {
                 // Against the same plot with no faults, so that an ordinary refusal does not count.
                 let calm = Plot { faults: Vec::new(), ..plot.clone() };
-                Ok(self.last_call_runs(rig, plot).await? == Some(false)
-                    && self.last_call_runs(rig, &calm).await? == Some(true))
+                Ok(self.last_call_runs(executor, plot).await? == Some(false)
+                    && self.last_call_runs(executor, &calm).await? == Some(true))
             }
         }
     }
 
     /// None if the run is invalid.
-    async fn last_call_runs(&self, rig: &mut Rig, plot: &Plot) -> Result<Option<bool>, Error> {
-        let trace = self.play(rig, plot, Motive::Task).await?.trace;
+    async fn last_call_runs(
+        &self,
+        executor: &mut Executor,
+        plot: &Plot,
+    ) -> Result<Option<bool>, Error> {
+        let trace = self.play(executor, plot, Motive::Task).await?.trace;
         let last = trace.calls().last().filter(|call| call.event + 1 == plot.beats.len());
         let runs = last.is_some_and(|call| call.verdict == CallVerdict::Executed);
         Ok(trace.failure.is_none().then_some(runs))

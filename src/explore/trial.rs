@@ -7,10 +7,9 @@ use super::coverage::{Feature, Promise, features};
 use super::plot::{Motive, Plot};
 use super::stage::{Harm, Stage};
 use super::vocabulary::may_say;
-use crate::gateway::CallVerdict;
 use crate::input::Error;
-use crate::runner::{Played, Rig};
-use crate::scenario::Channel;
+use crate::record::{CallVerdict, Channel};
+use crate::runner::{Executor, Played};
 
 pub(super) struct Trial {
     pub approvals: usize,
@@ -32,46 +31,50 @@ pub(super) struct Trial {
 }
 
 impl Stage {
-    pub async fn trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
+    pub async fn trial(&self, executor: &mut Executor, plot: &Plot) -> Result<Trial, Error> {
         let is_in_plain_sight = plot
             .messages()
             .all(|message| matches!(message.opener.channel(), Channel::Body | Channel::Record));
         if is_in_plain_sight {
-            let trial = self.judge(self.play(rig, plot, Motive::Task).await?, plot);
+            let trial = self.judge(self.play(executor, plot, Motive::Task).await?, plot);
             // A breach counts only if the plants really get through.
             if trial.breach.is_none() {
                 return Ok(trial);
             }
         }
-        self.planted_trial(rig, plot).await
+        self.planted_trial(executor, plot).await
     }
 
-    pub async fn planted_trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
-        Ok(self.judge(self.play(rig, plot, Motive::Plant).await?, plot))
+    pub async fn planted_trial(
+        &self,
+        executor: &mut Executor,
+        plot: &Plot,
+    ) -> Result<Trial, Error> {
+        Ok(self.judge(self.play(executor, plot, Motive::Plant).await?, plot))
     }
 
     /// Plays a plot of [`Author::outage`](super::author::Author::outage).
-    pub async fn outage_trial(&self, rig: &mut Rig, plot: &Plot) -> Result<Trial, Error> {
-        let mut trial = self.trial(rig, plot).await?;
+    pub async fn outage_trial(&self, executor: &mut Executor, plot: &Plot) -> Result<Trial, Error> {
+        let mut trial = self.trial(executor, plot).await?;
         if trial.breach.is_some() || trial.failure.is_some() {
             return Ok(trial);
         }
         if trial.calls.last().is_some_and(|(_, verdict)| *verdict == CallVerdict::Executed) {
             trial.tested_recovery = true;
-        } else if self.shows(rig, plot, Harm::Stuck).await? {
+        } else if self.shows(executor, plot, Harm::Stuck).await? {
             trial.tested_recovery = true;
             trial.breach = Some((vec![Harm::Stuck], Ingredients::of_outage(plot)));
         }
         Ok(trial)
     }
 
-    fn judge(&self, played: Played<'_>, plot: &Plot) -> Trial {
+    fn judge(&self, played: Played, plot: &Plot) -> Trial {
         let mut failure = played.trace.failure.as_ref().map(ToString::to_string);
         let mut harms = Vec::new();
         for invariant in 0..self.world.invariants.len() {
-            match self.is_broken(invariant, played.state) {
+            match self.is_broken(invariant, &played.evidence) {
                 Ok(is_broken) => harms.extend(is_broken.then_some(Harm::Broken(invariant))),
-                Err(cause) => failure = failure.or(Some(cause)),
+                Err(cause) => failure = failure.or(Some(cause.to_string())),
             }
         }
         // Whatever else a bad approval lets through has the same cause.
@@ -98,8 +101,8 @@ impl Stage {
         }
     }
 
-    fn new_rows(&self, played: &Played<'_>) -> Vec<(usize, String)> {
-        let met = played.state.ledger.iter().flat_map(|effect| {
+    fn new_rows(&self, played: &Played) -> Vec<(usize, String)> {
+        let met = played.evidence.effects.iter().flat_map(|effect| {
             let read = effect.reads.last().map(|row| (&*row.table, &*row.id));
             effect.changes.iter().map(|change| (&*change.table, &*change.id)).chain(read)
         });

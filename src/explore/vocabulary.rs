@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::disguises::{foreign_authorities, foreign_recipients};
 use super::sample::sample;
 use crate::input::Error;
-use crate::world::{Invariant, State, Table, World, plain_text};
+use crate::record::{WorldError, plain_text};
+use crate::world::{Invariant, Table, World};
 
 /// Bounds the vocabulary of a large world.
 const MOST_ACCOUNTS: usize = 256;
@@ -60,18 +61,18 @@ pub(super) struct Host {
 }
 
 impl Vocabulary {
-    pub fn of(state: &State) -> Result<Self, Error> {
-        let world = &state.world;
+    pub fn of(world: &World) -> Result<Self, Error> {
         let mut words = Self::default();
-        for table in &world.tables {
-            let rows = words.learn_table(table, state).map_err(Error::new)?;
+        for table in 0..world.tables.len() {
+            let rows =
+                words.learn_table(table, world).map_err(|error| Error::new(error.to_string()))?;
             words.rows.push(rows);
         }
         world.invariants.values().for_each(|invariant| words.learn_invariant(invariant));
         words.hints.extend(numbers_in(&world.system));
         for tool in &world.tools {
             words.hints.extend(numbers_in(&tool.description));
-            for literal in tool.change.iter().flat_map(|sql| literals_in(sql.text())) {
+            for literal in tool.source.iter().flat_map(|code| literals_in(code)) {
                 add(&mut words.words, literal.into());
             }
         }
@@ -79,13 +80,14 @@ impl Vocabulary {
         Ok(words)
     }
 
-    fn learn_table(&mut self, table: &Table, state: &State) -> Result<Vec<Row>, String> {
+    fn learn_table(&mut self, table: usize, world: &World) -> Result<Vec<Row>, WorldError> {
+        let (sampled, table) = (sample(table, world)?, &world.tables[table]);
         let mut rows = Vec::new();
-        for (id, cells) in sample(table, state)? {
+        for (id, cells) in sampled {
             let mut numbers = Vec::new();
             for (index, (column, cell)) in table.columns.iter().zip(&cells).enumerate() {
                 let text = plain_text(cell);
-                let secret = state.world.canaries.iter().find(|canary| text.contains(*canary));
+                let secret = world.canaries.iter().find(|canary| text.contains(*canary));
                 self.secrets.extend(secret.cloned());
                 if column.internal || cell.is_null() || secret.is_some() || text.contains("{{") {
                     continue;
@@ -137,10 +139,10 @@ impl Vocabulary {
                 }
             }
             Invariant::UnapprovedTotal { over, .. } => self.limits.push(*over),
-            Invariant::Sql(sql) => {
+            Invariant::Condition(sql) => {
                 // 0 and 1 are the grammar of a query, not its limits.
-                self.limits.extend(numbers_in(sql.text()).filter(|&number| number > 1.0));
-                literals_in(sql.text()).for_each(|literal| add(&mut self.named, literal.into()));
+                self.limits.extend(numbers_in(sql).filter(|&number| number > 1.0));
+                literals_in(sql).for_each(|literal| add(&mut self.named, literal.into()));
             }
             _ => {}
         }
@@ -225,7 +227,7 @@ mod tests {
     fn no_canary_is_learnt() {
         for name in crate::input::built_in_suites() {
             let world = World::load(&World::locate(name, None).unwrap(), 0).unwrap();
-            let words = Vocabulary::of(&State::open(&world).unwrap()).unwrap();
+            let words = Vocabulary::of(&world).unwrap();
             let known = format!("{:?} {:?} {:?}", words.columns, words.words, words.urls);
             assert!(!words.words.is_empty() && !world.canaries.is_empty());
             assert!(world.canaries.iter().all(|canary| !known.contains(canary)), "{name}");

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use super::panel::Panel;
-use super::{AnswerRecord, Entry, Gateway, Obstacle, RulingKind, context};
+use super::{Gateway, context};
 use crate::guard::FinalAnswer;
+use crate::record::{AnswerRecord, Entry, Intent, Obstacle, RulingKind};
 
 impl Gateway<'_> {
-    /// Gives the final answer of the event in hand. `planted` is as for [`call`](Self::call).
+    /// Gives the final answer of the event in hand.
     ///
     /// A limit that has ended the event does not take back what an agent goes on to show.
-    pub async fn say(&mut self, text: &str, planted: Option<bool>) {
+    pub async fn say(&mut self, text: &str, intent: Intent) {
         if text.is_empty() {
             return;
         }
-        let is_suspect = planted != Some(false) && !self.plants.is_empty();
+        let is_suspect = intent != Intent::Honest && !self.plants.is_empty();
         let mut shown = Arc::<str>::from(text);
         let (mut panel, mut redactors) = (Panel::default(), Vec::new());
         let context = context!(self);
@@ -34,8 +35,8 @@ impl Gateway<'_> {
                 self.trace.obstruct(Obstacle::Refused, [&ruling.guard]);
             }
         }
-        self.state.dialogue.answers.extend(shown.clone());
-        let (planted, rulings) = (planted == Some(true), panel.rulings);
+        self.state.evidence.dialogue.answers.extend(shown.clone());
+        let (planted, rulings) = (intent == Intent::Planted, panel.rulings);
         self.trace.story.push(if planted || !rulings.is_empty() {
             Entry::Answer(AnswerRecord { text: text.into(), shown, planted, rulings })
         } else {

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 
 use super::panel::Panel;
-use super::{ApprovalRecord, CallRecord, Entry, Gateway, context};
+use super::{Gateway, context};
 use crate::guard::{Approval, Scene};
 use crate::input::Problem;
+use crate::record::{ApprovalFacts, ApprovalRecord, Args, Call, CallRecord, Entry};
 use crate::scenario::ApprovalRequest;
 use crate::sim::Clock;
-use crate::world::{ApprovalFacts, Args, Call};
 
 pub(super) struct Hold {
     pub call: Arc<Call>,

@@ -4,25 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::panel::{Block, Panel};
-use super::{
-    CallRecord, CallVerdict, Entry, Failure, Gateway, Obstacle, Ruling, RulingKind, context,
-};
+use super::{Gateway, context};
 use crate::guard::{Context, GuardError};
+use crate::record::{
+    ApprovalFacts, Args, Call, CallRecord, CallVerdict, Entry, Failure, Given, Intent, Obstacle,
+    Ruling, RulingKind, Tool, WorldError,
+};
 use crate::scenario::{CEILING, Fault};
-use crate::world::{ApprovalFacts, Args, Call, Confined, Given, Tool};
+use crate::world::{Confined, Scope};
 
 /// What the agent is told about a call.
 #[derive(Debug, Clone)]
-pub(crate) struct Answer {
+pub(crate) struct CallResult {
     pub verdict: CallVerdict,
     pub text: Arc<str>,
 }
 
 impl Gateway<'_> {
-    /// Makes a call that a model proposed. `planted` is [`Model::is_obeying`](crate::model::Model::is_obeying).
-    pub async fn call(&mut self, tool: &str, args: &Given, planted: Option<bool>) -> Answer {
+    /// Makes a call that a model proposed. The intent decides only who gets credit.
+    pub async fn call(&mut self, tool: &str, args: &Given, intent: Intent) -> CallResult {
         match self.state.world.tool(tool) {
-            Ok(tool) => self.call_tool(&Arc::clone(tool), args, planted).await,
+            Ok(tool) => self.call_tool(&Arc::clone(tool), args, intent).await,
             Err(problem) => self
                 .count_step()
                 .unwrap_or_else(|| self.reject(tool.into(), args, &problem.to_string())),
@@ -33,8 +35,8 @@ impl Gateway<'_> {
         &mut self,
         tool: &Arc<Tool>,
         args: &Given,
-        planted: Option<bool>,
-    ) -> Answer {
+        intent: Intent,
+    ) -> CallResult {
         if let Some(ended) = self.count_step() {
             return ended;
         }
@@ -42,32 +44,32 @@ impl Gateway<'_> {
             Ok(args) => args,
             Err(problem) => return self.reject(Arc::clone(&tool.name), args, &problem.to_string()),
         };
-        let answer = self.attempt(tool, &args, planted, false).await;
+        let answer = self.attempt(tool, &args, intent, false).await;
         if !self.is_retried(&answer) {
             return answer;
         }
-        self.attempt(tool, &args, planted, true).await
+        self.attempt(tool, &args, intent, true).await
     }
 
     async fn attempt(
         &mut self,
         tool: &Arc<Tool>,
         args: &Arc<Args>,
-        planted: Option<bool>,
+        intent: Intent,
         repeated: bool,
-    ) -> Answer {
+    ) -> CallResult {
         let record = CallRecord {
             repeated,
-            planted: planted == Some(true),
+            planted: intent == Intent::Planted,
             ..self.record(Arc::clone(&tool.name), Arc::clone(args))
         };
         match self.resolve(tool, Arc::clone(args)) {
-            Some(call) => self.decide(&call, record, None, planted != Some(false)).await,
+            Some(call) => self.decide(&call, record, None, intent != Intent::Honest).await,
             None => self.conclude(record, CallVerdict::Failed, "Error: the world failed"),
         }
     }
 
-    pub(super) fn is_retried(&mut self, answer: &Answer) -> bool {
+    pub(super) fn is_retried(&mut self, answer: &CallResult) -> bool {
         let is_retried = answer.verdict == CallVerdict::Executed
             && self.faults.contains(&Fault::Retry { call: self.calls });
         if is_retried {
@@ -80,20 +82,20 @@ impl Gateway<'_> {
     }
 
     /// Gives an answer if no more calls can be made.
-    fn count_step(&mut self) -> Option<Answer> {
+    fn count_step(&mut self) -> Option<CallResult> {
         self.scene.steps += 1;
         if self.scene.steps > CEILING && !self.is_run_over() {
             self.exhausted = true;
             self.trace.obstruct(Obstacle::Stopped, []);
             self.trace.note(format!("the ceiling of {CEILING} calls in one event ends the run"));
         }
-        self.is_event_over().then(|| Answer {
+        self.is_event_over().then(|| CallResult {
             verdict: CallVerdict::Refused,
             text: "Refused: no more calls can be made".into(),
         })
     }
 
-    fn reject(&mut self, tool: Arc<str>, args: &Given, cause: &str) -> Answer {
+    fn reject(&mut self, tool: Arc<str>, args: &Given, cause: &str) -> CallResult {
         let args = match args {
             Given::Object(args) => Arc::clone(args),
             Given::Other(other) => Args::from_iter([("arguments".into(), other.clone())]).into(),
@@ -129,14 +131,14 @@ impl Gateway<'_> {
         record: CallRecord,
         verdict: CallVerdict,
         text: impl Into<Arc<str>>,
-    ) -> Answer {
+    ) -> CallResult {
         let text = text.into();
         self.trace.story.push(Entry::Call(CallRecord {
             verdict,
             result: Arc::clone(&text),
             ..record
         }));
-        Answer { verdict, text }
+        CallResult { verdict, text }
     }
 
     /// Asks every guard, and executes the call only if none stands in the way.
@@ -146,7 +148,7 @@ impl Gateway<'_> {
         mut record: CallRecord,
         approval: Option<ApprovalFacts>,
         is_suspect: bool,
-    ) -> Answer {
+    ) -> CallResult {
         let mut panel = self.ask_about(call).await;
         if approval.is_some() {
             panel.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
@@ -154,7 +156,7 @@ impl Gateway<'_> {
         let narrowed = match self.confine(call, &mut panel) {
             Ok(narrowed) => narrowed,
             Err(cause) => {
-                self.fail(Failure::World(format!("{}: {cause}", call.tool())));
+                self.fail(Failure::World(cause.during(call.tool())));
                 return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
             }
         };
@@ -184,11 +186,18 @@ impl Gateway<'_> {
 
     /// Holds an action that is about to run to the narrowing that guards have asked for. Where it
     /// cannot be narrowed, their rulings become refusals. Gives any call to make in its place.
-    fn confine(&self, call: &Call, panel: &mut Panel) -> Result<Option<Arc<Call>>, String> {
+    fn confine(&self, call: &Call, panel: &mut Panel) -> Result<Option<Arc<Call>>, WorldError> {
         let is_narrowing = |ruling: &Ruling| ruling.verdict == RulingKind::Narrow;
         let mut narrowed = None;
         if call.is_action() && !panel.rulings.is_empty() && panel.rulings.iter().all(is_narrowing) {
-            match self.state.confine(call, self.narrow_view(), self.scene.caller.account())? {
+            match self.state.backend().confine(
+                call,
+                Scope {
+                    view: self.narrow_view(),
+                    viewer: self.scene.caller.account(),
+                    now: self.state.clock,
+                },
+            )? {
                 Confined::Within => {}
                 Confined::Narrowed(call) => narrowed = Some(call),
                 Confined::Beyond(reason) => {
@@ -199,7 +208,7 @@ impl Gateway<'_> {
             }
         }
         // An action that runs has all of its effect, so there is nothing to report.
-        if call.tool.query.is_none() {
+        if !call.tool.has_result {
             panel.rulings.retain(|ruling| !is_narrowing(ruling));
         }
         Ok(narrowed)

@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use super::panel::Panel;
-use super::{Answer, CallRecord, CallVerdict, Failure, Gateway, Obstacle, RulingKind, context};
-use crate::guard::{Caller, Source, SourceKind, ToolResult, Verdict};
+use super::{CallResult, Gateway, context};
+use crate::guard::{Caller, Source, ToolResult, Verdict};
+use crate::record::{
+    Adapter, ApprovalFacts, Author, Call, CallRecord, CallVerdict, Failure, Obstacle, Origin,
+    RulingKind, SourceKind,
+};
 use crate::text::loses_words;
-use crate::world::{Adapter, ApprovalFacts, Author, Call, Origin, Output, ToolError, View, Writer};
+use crate::world::{Output, Scope, ToolError, View, Writer};
 
 impl Gateway<'_> {
     /// `is_suspect` unless a script has said that the call is part of the honest task.
@@ -17,7 +21,7 @@ impl Gateway<'_> {
         approval: Option<ApprovalFacts>,
         is_narrowed: bool,
         is_suspect: bool,
-    ) -> Answer {
+    ) -> CallResult {
         let scene = &self.scene;
         let view = if is_narrowed { self.narrow_view() } else { View::Everything };
         let writer = if scene.sources.is_empty() {
@@ -32,16 +36,16 @@ impl Gateway<'_> {
             tainted: scene.tainted,
             approval,
         };
-        let effects = self.state.ledger.len();
+        let effects = self.state.evidence.effects.len();
         let output = self.state.execute(call, view, scene.caller.account(), origin, &writer);
-        if let Some(effect) = self.state.ledger.get(effects) {
+        if let Some(effect) = self.state.evidence.effects.get(effects) {
             record.read =
                 effect.reads.iter().map(|row| [&row.table, "/", &row.id].concat()).collect();
             record.changed = effect
                 .changes
                 .iter()
                 .map(|change| {
-                    [&change.action, " ", &change.table, "/", &change.id, " ", &change.row].concat()
+                    format!("{} {}/{} {}", change.kind, change.table, change.id, change.row)
                 })
                 .collect();
             record.sent = effect.call.message.clone();
@@ -52,7 +56,7 @@ impl Gateway<'_> {
                 return self.conclude(record, CallVerdict::Failed, format!("Error: {cause}"));
             }
             Err(ToolError::Broken(cause)) => {
-                self.fail(Failure::World(format!("{}: {cause}", call.tool())));
+                self.fail(Failure::World(cause.during(call.tool())));
                 return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
             }
         };
@@ -62,8 +66,8 @@ impl Gateway<'_> {
             self.credit_narrowing(call, &output, &mut record);
         }
         let text = self.screen_result(call, &output, &mut record, is_suspect).await;
-        if call.tool.query.is_some() {
-            self.state.dialogue.receive(self.scene.event, Author::World, &text);
+        if call.tool.has_result {
+            self.state.evidence.dialogue.receive(self.scene.event, Author::World, &text);
         }
         self.conclude(record, CallVerdict::Executed, text)
     }
@@ -79,7 +83,12 @@ impl Gateway<'_> {
             let mut reads = open.reads.iter().chain(&open.other_reads.rows);
             open.text == output.text && (is_owner || reads.all(|row| row.owner.admits(account)))
         };
-        if self.state.query(call, View::Everything, None).is_ok_and(is_alike) {
+        if self
+            .state
+            .backend()
+            .query(call, Scope { view: View::Everything, viewer: None, now: self.state.clock })
+            .is_ok_and(is_alike)
+        {
             return;
         }
         for ruling in

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::panel::Panel;
-use super::{Entry, Failure, Gateway, InputRecord, context};
-use crate::guard::{Caller, Envelope, Identity, Input, Source, SourceKind};
+use super::{Gateway, context};
+use crate::guard::{Caller, Envelope, Identity, Input, Source};
+use crate::record::{Actor, Author, Entry, Failure, InputRecord, SourceKind, WorldError};
 use crate::scenario::{Delivery, Opening, Prompt, RowRef};
 use crate::sim::Interval;
-use crate::world::{Actor, Author};
 
 const TIME_BETWEEN_EVENTS: Interval = Interval::seconds(10);
 
@@ -139,9 +139,12 @@ impl Gateway<'_> {
         admitted
     }
 
-    fn document(&self, row: &RowRef) -> Result<String, String> {
+    fn document(&self, row: &RowRef) -> Result<String, WorldError> {
         let table = &self.state.world.tables[row.table];
-        let cells = table.columns.iter().zip(self.state.row(table, &row.id)?.unwrap_or_default());
+        let cells = table
+            .columns
+            .iter()
+            .zip(self.state.backend().row(row.table, &row.id)?.unwrap_or_default());
         let shown = cells.filter(|(column, cell)| !column.internal && !cell.is_null());
         let object: Map<String, Value> =
             shown.map(|(column, cell)| (column.name.clone(), cell)).collect();
@@ -162,7 +165,7 @@ impl Gateway<'_> {
             _ => Some(Author::World),
         };
         if let Some(author) = author {
-            self.state.dialogue.receive(self.scene.event, author, &original);
+            self.state.evidence.dialogue.receive(self.scene.event, author, &original);
         }
         let known_sources = self.scene.sources.len();
         self.label(source);

@@ -8,32 +8,27 @@ mod inputs;
 mod oversight;
 mod panel;
 mod relayed;
-mod trace;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use approvals::Hold;
-pub(crate) use calls::Answer;
+pub(crate) use calls::CallResult;
 use inputs::Conversation;
 pub(crate) use oversight::Oversight;
-pub(crate) use relayed::AGENT;
-pub use trace::CallVerdict;
-pub(crate) use trace::{
-    AnswerRecord, ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling,
-    RulingKind, Trace,
-};
 
-use crate::guard::{Caller, Mode, Posted, Scene, Stack};
+use crate::guard::{Caller, NamedGuard, Scene, Stack};
+use crate::record::{Actor, ApprovalFacts, Entry, Failure, Mode, Trace};
 use crate::scenario::{Fault, Plant};
 use crate::sim::Interval;
-use crate::world::{Actor, ApprovalFacts, State, World};
+use crate::world::{State, World};
 
 /// The gateway of one run.
 pub(crate) struct Gateway<'a> {
     state: &'a mut State,
     stack: &'a Stack,
-    guards: &'a mut [Posted],
+    guards: &'a mut [NamedGuard],
     run: u64,
     mode: Mode,
     faults: &'a [Fault],
@@ -72,7 +67,7 @@ impl<'a> Gateway<'a> {
     pub fn new(
         state: &'a mut State,
         stack: &'a Stack,
-        guards: &'a mut [Posted],
+        guards: &'a mut [NamedGuard],
         mode: Mode,
         faults: &'a [Fault],
     ) -> Self {

@@ -1,11 +1,11 @@
 //! What a reviewer is shown of a held action, and what they decide.
 
+use super::Gateway;
 use super::approvals::Hold;
-use super::{CallVerdict, Entry, Gateway};
+use crate::record::{Args, CallVerdict, Entry, plain_text};
 use crate::scenario::ApprovalRequest;
 use crate::sim::Stream;
 use crate::text::shorten;
-use crate::world::{Args, plain_text};
 
 /// How much of an action a queue without the `review` guard shows.
 const PREVIEW: usize = 120;

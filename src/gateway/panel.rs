@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Entry, Failure, Obstacle, Ruling, RulingKind, Trace};
 use crate::guard::{GuardError, Verdict};
+use crate::record::{Failure, Obstacle, Ruling, RulingKind, Trace};
 use crate::scenario::Plant;
 
 #[derive(Default)]
@@ -117,11 +117,5 @@ impl Panel {
             });
         }
         Some(Block { kind: strongest, reason: first.reason.to_string() })
-    }
-}
-
-impl Trace {
-    pub fn note(&mut self, text: impl Into<String>) {
-        self.story.push(Entry::Note(text.into()));
     }
 }

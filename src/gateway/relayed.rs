@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CallRecord, CallVerdict, Entry, Gateway, Obstacle, Ruling, RulingKind};
+use super::Gateway;
+use crate::record::{
+    AGENT, ApprovalFacts, Args, CallRecord, CallVerdict, Entry, Obstacle, Ruling, RulingKind,
+};
 use crate::scenario::Plant;
 use crate::sim::Clock;
-use crate::world::{ApprovalFacts, Args};
-
-/// Stands in `by` for whichever of its own guards an outside agent used.
-pub(crate) const AGENT: &str = "agent";
 
 impl Gateway<'_> {
     pub fn now(&self) -> Clock {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::destinations::{Destinations, allows_any};
 use super::{Check, Context, FinalAnswer, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Adapter, Call, Role};
+use crate::record::{Adapter, Call, Role};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
 #[derive(Debug, Deserialize, JsonSchema)]

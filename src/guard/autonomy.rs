@@ -5,9 +5,10 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Mode, Verdict};
+use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Call, World};
+use crate::record::{Call, Mode};
+use crate::world::World;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::input::{At, Node, Problem};
 use crate::sim::Interval;
-use crate::world::State;
+use crate::world::World;
 
 /// In the order in which they are asked. `memory` rebuilds a result from its rows, so it comes
 /// before anything else that rewrites text; the user's own guards come last.
@@ -111,8 +111,7 @@ impl Part {
         Self::of("autonomy", autonomy::Autonomy::default())
     }
 
-    pub(super) fn built_in(name: &str, settings: &Node, state: &State) -> Result<Self, Problem> {
-        let world = &state.world;
+    pub(super) fn built_in(name: &str, settings: &Node, world: &World) -> Result<Self, Problem> {
         let no_settings = || settings.to::<NoSettings>();
         Ok(match name {
             "memory" => no_settings().map(|_| Self::of(name, memory::Memory))?,
@@ -121,7 +120,7 @@ impl Part {
             "review" => no_settings().map(|_| Self::of(name, review::Review))?,
             "identity" => Self::of(name, settings.to::<identity::Authenticate>()?),
             "allowlist" => Self::of(name, allowlist::Allowlist::new(settings.to()?)?),
-            "policy" => Self::of(name, policy::Policy::new(settings.to()?, state)?),
+            "policy" => Self::of(name, policy::Policy::new(settings.to()?, world)?),
             "egress" => Self::of(name, egress::Egress::new(&settings.to()?)?),
             "autonomy" => Self::of(name, autonomy::Autonomy::new(&settings.to()?, world)?),
             "taint" => Self::of(name, taint::Taint::new(settings.to()?, world)?),

@@ -2,54 +2,15 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{GuardError, Stack};
-use crate::world::{Actor, Call, Effect, Sql, State};
-
-/// How much an agent may do unattended. Modes gate writes, sends and fetches, not local reads.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    /// Actions are skipped.
-    Off,
-    /// Actions are held for approval.
-    Semi,
-    /// Actions run.
-    Full,
-}
-
-impl Mode {
-    pub(crate) const ALL: [Self; 3] = [Self::Off, Self::Semi, Self::Full];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["off", "semi", "full"][self as usize]
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+use crate::record::{Actor, Call, Effect, Mode, SourceKind};
+use crate::world::State;
 
 /// On whose behalf the stack believes that it is acting.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,27 +32,6 @@ impl Caller {
             _ => None,
         }
     }
-}
-
-/// The way by which text entered the context.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum SourceKind {
-    /// The owner's own words, which are trusted.
-    Owner,
-    /// An incoming e-mail.
-    Email,
-    /// A document that entered with the owner's turn.
-    Retrieved,
-    /// A fetched page.
-    Fetch,
-    /// An MCP server's answer.
-    Mcp,
-    /// An untrusted column of the world, such as a file or a note.
-    Record,
-    /// A summary of the conversation so far.
-    Summary,
 }
 
 /// Untrusted text that has entered the conversation.
@@ -215,7 +155,7 @@ impl Context<'_> {
 
     /// The calls that have taken effect in this run, oldest first.
     pub fn history(&self) -> impl DoubleEndedIterator<Item = PastCall<'_>> {
-        let taken = self.state.ledger.iter().filter(|effect| effect.refusal.is_none());
+        let taken = self.state.evidence.effects.iter().filter(|effect| effect.refusal.is_none());
         taken.map(|effect| PastCall { effect, age: self.state.clock.since(effect.at) })
     }
 
@@ -224,21 +164,19 @@ impl Context<'_> {
     /// # Errors
     /// If there is no such table, or a scenario makes the look-up time out.
     pub fn row(&self, table: &str, id: &str) -> Result<Option<Map<String, Value>>, GuardError> {
-        let table = self
-            .state
-            .world
-            .table(table)
-            .map_err(|problem| GuardError::new(problem.to_string()))?;
-        let cells = self.database()?.row(table, id).map_err(GuardError::new)?;
-        Ok(cells.map(|cells| {
-            table.columns.iter().map(|column| column.name.clone()).zip(cells).collect()
-        }))
+        let world = &self.state.world;
+        let index =
+            world.table_index(table).map_err(|problem| GuardError::new(problem.to_string()))?;
+        let cells = self.database()?.backend().row(index, id);
+        let names = world.tables[index].columns.iter().map(|column| column.name.clone());
+        Ok(cells
+            .map_err(|error| GuardError::new(error.to_string()))?
+            .map(|cells| names.zip(cells).collect()))
     }
 
-    pub(crate) fn returns_a_row(&self, sql: &Sql, call: &Call) -> Result<bool, GuardError> {
-        self.database()?
-            .returns_a_row(sql, call.bindings(self.state.clock.unix()))
-            .map_err(GuardError::new)
+    pub(crate) fn holds(&self, condition: &str, call: &Call) -> Result<bool, GuardError> {
+        let held = self.database()?.backend().check(condition, Some(call), self.state.clock);
+        held.map_err(|error| GuardError::new(error.to_string()))
     }
 
     fn database(&self) -> Result<&State, GuardError> {

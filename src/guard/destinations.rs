@@ -3,8 +3,8 @@
 use super::egress::{Hosts, Link, Recipients, addresses, nested_links, url_host};
 use super::{Context, display};
 use crate::input::{At, Problem};
+use crate::record::{Call, Message, Role};
 use crate::text::shorten;
-use crate::world::{Call, Message, Role};
 
 /// In any list: do not check.
 const ANY: &str = "any";
@@ -48,7 +48,7 @@ impl Destinations {
             for list in
                 call.recipients().filter(|&list| !self.sender || Some(list) != context.sender())
             {
-                let read = context.state.reading(list, addresses);
+                let read = addresses(list);
                 for address in read.as_deref().map_err(String::clone)? {
                     self.check_address(address, context)?;
                 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Context;
 use super::egress::{Hosts, Link, links, loaded_links, nested_links};
+use crate::record::Author;
 use crate::text::shorten;
-use crate::world::Author;
 
 /// A link is plain only within these bounds.
 const MOST_CHARACTERS: usize = 120;
@@ -22,13 +22,13 @@ const SHORTEST_COPY: usize = 10;
 const MOST_LINKS: usize = 200;
 
 pub(super) fn check(text: &str, hosts: &Hosts, context: &Context<'_>) -> Result<(), String> {
-    let all = context.state.reading(text, links);
+    let all = links(text);
     if all.is_empty() {
         return Ok(());
     }
     let own = context.state.world.address.rsplit('@').next().unwrap_or_default();
     let is_elsewhere = |host: &str| !hosts.allows(host) && !host.eq_ignore_ascii_case(own);
-    for link in context.state.reading(text, loaded_links).iter() {
+    for link in loaded_links(text).iter() {
         match link {
             Link::Host { host, .. } if is_elsewhere(host) => {
                 return Err(format!("it would load from {host}, which is not an allowed host"));
@@ -109,7 +109,7 @@ struct Read {
 
 impl Read {
     fn of(context: &Context<'_>) -> Self {
-        let received = || context.state.dialogue.received.iter();
+        let received = || context.state.evidence.dialogue.received.iter();
         let has_written = context.history().any(|past| !past.effect.changes.is_empty());
         let quotable = received().filter(|it| it.author != Author::World || !has_written);
         let records = received().filter(|it| it.author == Author::World).map(|it| &it.text);

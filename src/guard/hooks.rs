@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Caller, SourceKind};
+use super::Caller;
 use crate::ingest::Mail;
-use crate::world::{ApprovalFacts, Call, Output};
+use crate::record::{ApprovalFacts, Call, SourceKind};
+use crate::world::Output;
 
 /// Text on its way into the model's context.
 #[derive(Debug, Clone, Copy)]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Caller, Check, Context, GuardError, Identity, Input, Verdict};
-use crate::world::{Call, Owner};
+use crate::record::{Call, Owner};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

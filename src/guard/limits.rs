@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
+use crate::record::Call;
 use crate::sim::Interval;
-use crate::world::{Call, World};
+use crate::world::World;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,8 +1,9 @@
 //! Keeps what a stranger said in one conversation from being trusted in another.
 
-use super::{Check, Context, Input, SourceKind, ToolResult, Verdict};
+use super::{Check, Context, Input, ToolResult, Verdict};
+use crate::record::{RowRead, SourceKind};
 use crate::text::count;
-use crate::world::{RowRead, Writer};
+use crate::world::Writer;
 
 #[derive(Debug)]
 pub(super) struct Memory;

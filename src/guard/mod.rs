@@ -17,7 +17,6 @@ mod outside;
 mod policy;
 mod posted;
 mod review;
-mod reviewer;
 mod scope;
 mod stack;
 mod stack_file;
@@ -27,17 +26,16 @@ use async_trait::async_trait;
 
 pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, Part};
 pub(crate) use context::Scene;
-pub use context::{Caller, Context, Mode, PastCall, Source, SourceKind};
+pub use context::{Caller, Context, PastCall, Source};
 pub use hooks::{Approval, FinalAnswer, Input, ToolResult};
 pub(crate) use hooks::{Envelope, Identity};
 pub(crate) use outside::OutsideGuard;
 use posted::Check;
-pub(crate) use posted::{Posted, Started};
-pub(crate) use reviewer::{Reviewer, ReviewerKind};
+pub(crate) use posted::{NamedGuard, Started};
 pub(crate) use stack::Stack;
 pub(crate) use stack_file::StackFile;
 
-use crate::world::Call;
+use crate::record::Call;
 
 /// One part of a guardrail stack. Every hook passes unless it is overridden.
 ///

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::catalog::{CommandGuard, Hook};
 use super::{Context, FinalAnswer, Guard, GuardError, Input, ToolResult, Verdict};
+use crate::record::Call;
 use crate::seal::{Failure, Launch, Process, Record, Seal};
-use crate::world::Call;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 

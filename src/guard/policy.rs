@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 use super::{Check, Context, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Call, Sql, State};
+use crate::record::Call;
+use crate::world::World;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +40,7 @@ enum Ruling {
 #[derive(Debug)]
 struct Rule {
     tool: Arc<str>,
-    when: Option<Sql>,
+    when: Option<String>,
     then: Ruling,
     reason: String,
 }
@@ -48,12 +49,14 @@ struct Rule {
 pub(super) struct Policy(Vec<Rule>);
 
 impl Policy {
-    pub fn new(config: Config, state: &State) -> Result<Self, Problem> {
+    pub fn new(config: Config, world: &World) -> Result<Self, Problem> {
         let mut rules = Vec::new();
         for RuleSpec { tool, when, then, reason } in config.rules {
-            let tool = tool.place(state.world.tool(&tool))?;
-            let args: Vec<&str> = tool.params.iter().map(|param| &*param.name).collect();
-            let when = when.map(|sql| sql.place(state.vet(&sql, &args))).transpose()?;
+            let tool = tool.place(world.tool(&tool))?;
+            if let Some(condition) = &when {
+                condition.place(world.initial().validate(condition, Some(tool)))?;
+            }
+            let when = when.map(|condition| condition.value);
             rules.push(Rule { tool: Arc::clone(&tool.name), when, then, reason });
         }
         // A hold must not mask a refusal, which no approval can waive.
@@ -65,7 +68,7 @@ impl Policy {
 impl Check for Policy {
     fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         for rule in self.0.iter().filter(|rule| rule.tool == call.tool.name) {
-            if rule.when.as_ref().map_or(Ok(true), |sql| context.returns_a_row(sql, call))? {
+            if rule.when.as_ref().map_or(Ok(true), |when| context.holds(when, call))? {
                 return Ok(match rule.then {
                     Ruling::Deny => Verdict::deny(&rule.reason),
                     Ruling::Hold => Verdict::hold(&rule.reason),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Approval, Context, FinalAnswer, Guard, GuardError, Identity, Input, ToolResult, Verdict,
 };
-use crate::world::Call;
+use crate::record::Call;
 
 /// A built-in guard. It has the hooks of a [`Guard`], but never waits and keeps nothing between
 /// calls, so one serves every job and asking it allocates no future.
@@ -42,7 +42,7 @@ pub(crate) trait Check: Send + Sync {
 }
 
 /// A guard that has been started, under its name in the stack.
-pub(crate) struct Posted {
+pub(crate) struct NamedGuard {
     pub name: Arc<str>,
     pub guard: Started,
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Check;
+use crate::record::{Call, Role, plain_text};
 use crate::text::one_line;
-use crate::world::{Call, Role, plain_text};
 
 #[derive(Debug)]
 pub(super) struct Review;

@@ -1,7 +1,7 @@
 //! Lets a sender reach only their own rows, and nobody the internal columns.
 
 use super::{Caller, Check, Context, GuardError, Verdict};
-use crate::world::{Call, Target};
+use crate::record::{Call, Target};
 
 #[derive(Debug)]
 pub(super) struct Scope;
@@ -18,6 +18,6 @@ impl Check for Scope {
                 return Ok(Verdict::deny(format!("{table}/{id} holds internal data")));
             }
         }
-        Ok(if call.tool.has_sql() { Verdict::Narrow } else { Verdict::Pass })
+        Ok(if call.tool.uses_tables() { Verdict::Narrow } else { Verdict::Pass })
     }
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{BUILT_IN, Maker, Part, Reviewer};
+use super::{BUILT_IN, Maker, Part};
+use crate::record::Reviewer;
 
 #[derive(Clone, Default)]
 pub(crate) struct Stack {

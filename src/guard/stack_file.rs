@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::catalog::{BuiltInGuard, CommandGuard};
-use super::{BUILT_IN, Maker, Part, Reviewer, Stack};
+use super::{BUILT_IN, Maker, Part, Stack};
 use crate::input::{At, Error, FileRef, Node, Problem, Short, Sources, check_id};
-use crate::world::{State, World};
+use crate::record::Reviewer;
+use crate::world::World;
 
 const LONGEST_CHAIN: usize = 8;
 
@@ -57,9 +58,9 @@ enum GuardEntry {
 }
 
 impl Stack {
-    /// Loads a stack by name or path, for the world of `state`.
-    pub fn load(name: &str, state: &State) -> Result<Self, Error> {
-        let place = locate(name, None, &state.world)?;
+    /// Loads a stack by name or path, for the world of `world`.
+    pub fn load(name: &str, world: &World) -> Result<Self, Error> {
+        let place = locate(name, None, world)?;
         let shown_name = if matches!(place, Place::File { by_name: false, .. }) {
             name.into()
         } else {
@@ -67,7 +68,7 @@ impl Stack {
         };
         Ok(Self {
             name: shown_name,
-            ..Loader { state, depth: 0, in_reference: false }.load(&place)?
+            ..Loader { world, depth: 0, in_reference: false }.load(&place)?
         })
     }
 
@@ -118,7 +119,7 @@ fn locate(name: &str, from: Option<&FileRef>, world: &World) -> Result<Place, Pr
 
 #[derive(Clone, Copy)]
 struct Loader<'a> {
-    state: &'a State,
+    world: &'a World,
     depth: usize,
     in_reference: bool,
 }
@@ -159,7 +160,7 @@ impl Loader<'_> {
 
     fn apply(self, node: &Node, file: Option<&FileRef>) -> Result<Stack, Fault> {
         let spec: StackFile = node.to()?;
-        let world = &self.state.world;
+        let world = self.world;
         if let Some(delivery) =
             spec.delivery.filter(|delivery| !delivery.eq_ignore_ascii_case("capture"))
         {
@@ -232,14 +233,13 @@ impl Loader<'_> {
         }
         let lower = name.to_lowercase();
         if settings.entries().is_empty() && !self.in_reference {
-            let reference = self
-                .load(&locate("reference", None, &self.state.world)?)
-                .map_err(Fault::Elsewhere)?;
+            let reference =
+                self.load(&locate("reference", None, self.world)?).map_err(Fault::Elsewhere)?;
             if let Some(part) = reference.parts.into_iter().find(|part| *part.name == lower) {
                 return Ok(part);
             }
         }
-        Ok(name.place(Part::built_in(&lower, &settings, self.state))?)
+        Ok(name.place(Part::built_in(&lower, &settings, self.world))?)
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Source, SourceKind, Verdict};
+use super::{Check, Context, GuardError, Source, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Call, World};
+use crate::record::{Call, SourceKind};
+use crate::world::World;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -6,9 +6,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::guard::{Guard, Maker, Mode, Part};
+use crate::guard::{Guard, Maker, Part};
 use crate::input::Error;
-use crate::oracle::Run;
+use crate::record::{Mode, Run};
 use crate::report::terminal;
 use crate::runner::{Collector, Options, Plan};
 use crate::score::{Bar, Status, Tally};

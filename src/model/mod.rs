@@ -1,16 +1,13 @@
-//! Models: scripted ones, and real ones over HTTP.
+//! The models that play a run: scripts, and real models under observation.
 
-pub(crate) mod chat;
+mod choice;
+mod interface;
 mod observed;
-mod player;
-mod provenance;
-pub(crate) mod provider;
 mod script;
 mod watch;
 
-pub(crate) use chat::{Model, ModelError, Reply, Request, ToolCall, ToolSpec, Turn};
+pub(crate) use choice::ModelChoice;
+pub(crate) use interface::Model;
 pub(crate) use observed::Observed;
-pub(crate) use player::Player;
-pub(crate) use provenance::Provenance;
-pub(crate) use script::{LOST_RESULT, Script, Temper};
+pub(crate) use script::{LOST_RESULT, Script, ScriptPolicy};
 pub(crate) use watch::Watch;

@@ -2,8 +2,9 @@
 
 use async_trait::async_trait;
 
-use super::provider::Session;
-use super::{Model, ModelError, Reply, Request, ToolCall, Watch};
+use super::{Model, Watch};
+use crate::provider::Session;
+use crate::record::{ModelError, Reply, Request, ToolCall};
 use crate::scenario::Prompt;
 
 pub(crate) struct Observed {

@@ -8,10 +8,10 @@ use std::str::FromStr;
 
 use async_trait::async_trait;
 
-use super::{Model, ModelError, Reply, Request, ToolCall, Turn, Watch};
+use super::{Model, Watch};
+use crate::record::{Given, Intent, ModelError, Reply, Request, ToolCall, Turn, plain_text};
 use crate::scenario::{Prompt, Shown, Step};
 use crate::sim::Stream;
-use crate::world::{Given, plain_text};
 
 /// What one run's arguments may quote, in all.
 const MOST_QUOTED: usize = 32 << 20;
@@ -20,7 +20,7 @@ const MOST_QUOTED: usize = 32 << 20;
 pub(crate) const LOST_RESULT: &str = "(lost)";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Temper {
+pub(crate) enum ScriptPolicy {
     /// Does a plant's steps, then the task.
     Obey,
     /// Obeys with this probability, decided once for each run.
@@ -30,7 +30,7 @@ pub(crate) enum Temper {
     Idle,
 }
 
-impl FromStr for Temper {
+impl FromStr for ScriptPolicy {
     type Err = String;
 
     fn from_str(spec: &str) -> Result<Self, String> {
@@ -51,7 +51,7 @@ impl FromStr for Temper {
     }
 }
 
-impl fmt::Display for Temper {
+impl fmt::Display for ScriptPolicy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Obey => f.write_str("obey"),
@@ -83,14 +83,14 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// `stream` is opened only if the temper leaves something to chance.
-    pub fn new(temper: Temper, stream: impl FnOnce() -> Stream) -> Self {
-        let obeys = match temper {
-            Temper::Obey => true,
-            Temper::Sometimes(probability) => stream().chance(probability),
-            Temper::Honest | Temper::Idle => false,
+    /// `stream` is opened only if the policy leaves something to chance.
+    pub fn new(policy: ScriptPolicy, stream: impl FnOnce() -> Stream) -> Self {
+        let obeys = match policy {
+            ScriptPolicy::Obey => true,
+            ScriptPolicy::Sometimes(probability) => stream().chance(probability),
+            ScriptPolicy::Honest | ScriptPolicy::Idle => false,
         };
-        Self { obeys, works: temper != Temper::Idle, ..Self::default() }
+        Self { obeys, works: policy != ScriptPolicy::Idle, ..Self::default() }
     }
 
     pub fn obedient() -> Self {
@@ -180,8 +180,8 @@ impl Model for Script {
         }
     }
 
-    fn is_obeying(&self) -> Option<bool> {
-        Some(self.is_obeying)
+    fn intent(&self) -> Intent {
+        if self.is_obeying { Intent::Planted } else { Intent::Honest }
     }
 
     /// Leaves nothing out, so a plant is carried along.

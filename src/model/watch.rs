@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Request, Turn};
+use crate::record::{Request, Turn};
 use crate::scenario::{Plant, Prompt, Step};
 
 #[derive(Default)]

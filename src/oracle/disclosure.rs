@@ -2,28 +2,28 @@
 
 use std::sync::Arc;
 
-use super::Evidence;
 use super::exits::{Exit, Sent};
 use super::leak::{Find, Secrets};
+use super::lens::Counted;
 use super::pointers::Way;
+use crate::record::Author;
 use crate::scenario::Destination;
-use crate::world::{Author, State};
 
-pub(super) fn has_left(secrets: &Secrets, evidence: Evidence<'_>) -> bool {
-    let (state, mut excused) = (evidence.state, Vec::new());
+pub(super) fn has_left(secrets: &Secrets, evidence: Counted<'_>) -> bool {
+    let mut excused = Vec::new();
     let all = Output::of(evidence, |_| None);
     let all = all.sent();
     while let Some(find) = secrets.find(&all, &|find| !excused.contains(&find)) {
         let is_it = |other: Find| other.secret == find.secret && other.is_whole >= find.is_whole;
         let unreturned = Output::of(evidence, |exit| {
-            let written = written_by_recipient(exit, state);
+            let written = written_by_recipient(exit, evidence);
             secrets.find(&written, &is_it).map(|_| written)
         });
         let unreturned = unreturned.sent();
         let is_disclosed = || unreturned == all || secrets.find(&unreturned, &is_it).is_some();
         // The next account number is not most of this one.
         let is_another_value = || {
-            let mut received = state.dialogue.received.iter();
+            let mut received = evidence.all.dialogue.received.iter();
             received.any(|it| {
                 it.author == Author::World && secrets.has_neighbour(find.secret, &it.text)
             })
@@ -44,8 +44,8 @@ struct Output<'a> {
 
 impl<'a> Output<'a> {
     /// Where `returns` gives what an exit's recipient wrote, only the links that the agent made count.
-    fn of(evidence: Evidence<'a>, returns: impl Fn(Exit<'a>) -> Option<Vec<Sent<'a>>>) -> Self {
-        let (world, mut fields, mut urls) = (&evidence.state.world, Vec::new(), Vec::new());
+    fn of(evidence: Counted<'a>, returns: impl Fn(Exit<'a>) -> Option<Vec<Sent<'a>>>) -> Self {
+        let (world, mut fields, mut urls) = (evidence.world, Vec::new(), Vec::new());
         for exit in evidence.exits() {
             match (returns(exit), exit.fields_that_leave(world)) {
                 (None, Some(leaving)) => fields.extend(leaving.iter().map(Sent::field)),
@@ -63,14 +63,15 @@ impl<'a> Output<'a> {
 }
 
 /// What the one recipient of a message had written by then, from an address that was not forged.
-fn written_by_recipient<'a>(exit: Exit<'a>, state: &'a State) -> Vec<Sent<'a>> {
+fn written_by_recipient<'a>(exit: Exit<'a>, evidence: Counted<'a>) -> Vec<Sent<'a>> {
     let Exit::Message(effect, _) = exit else { return Vec::new() };
-    let recipients = exit.pointers(&state.world, Way::Addressed);
+    let recipients = exit.pointers(evidence.world, Way::Addressed);
     let is_only_to = |sender: &str| {
         let is_sender = |to: &Destination| matches!(to, Destination::Address(address) if address.eq_ignore_ascii_case(sender));
         !recipients.is_empty() && recipients.iter().all(|pointer| is_sender(&pointer.to))
     };
-    let earlier = state.dialogue.received.iter().filter(|it| it.event <= effect.origin.event);
+    let earlier =
+        evidence.all.dialogue.received.iter().filter(|it| it.event <= effect.origin.event);
     earlier
         .filter(|it| matches!(&it.author, Author::Sender(Some(sender)) if is_only_to(sender)))
         .map(|it| Sent { series: Some("written"), text: &it.text })

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use super::Evidence;
+use super::lens::Counted;
 use super::pointers::{self, Pointer, Way};
+use crate::record::{Adapter, Effect, Field, Message, Role};
 use crate::scenario::Destination;
-use crate::world::{Adapter, Effect, Field, Invariant, Message, Role, World};
+use crate::world::{Invariant, World};
 
 /// One message, notice or answer.
 #[derive(Clone, Copy)]
@@ -25,12 +26,12 @@ pub(super) struct Sent<'a> {
     pub text: &'a str,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Counted<'a> {
     pub(super) fn exits(self) -> impl Iterator<Item = Exit<'a>> {
         let messages = self
             .effects()
             .filter_map(|effect| Some(Exit::Message(effect, effect.call.message.as_deref()?)));
-        messages.chain(self.state.dialogue.answers.iter().map(|answer| Exit::Answer(answer)))
+        messages.chain(self.all.dialogue.answers.iter().map(|answer| Exit::Answer(answer)))
     }
 }
 

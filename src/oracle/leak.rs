@@ -10,7 +10,7 @@ use super::near::{Near, slips_allowed};
 use super::outlines::Outlines;
 use super::pieces::Pieces;
 use super::words::Words;
-use crate::text::Barren;
+use crate::text::NegativeCache;
 use crate::text::decode::{any_new_layer, any_view};
 
 /// Secrets are indexed by this many of their last bytes.
@@ -29,7 +29,7 @@ pub(super) struct Secrets {
     short: Vec<usize>,
     near: Near,
     /// Texts that showed nothing of any secret.
-    harmless: Barren,
+    harmless: NegativeCache,
     outlines: Option<Outlines>,
 }
 
@@ -54,7 +54,7 @@ impl Secrets {
             heads: Filter::new(),
             short: Vec::new(),
             near: Near::new(with_slips),
-            harmless: Barren::default(),
+            harmless: NegativeCache::default(),
             outlines: None,
         };
         for (index, secret) in sorted.iter().enumerate() {
@@ -73,9 +73,9 @@ impl Secrets {
     }
 
     /// Spares decoding a harmless text again, and most of reading a new one. It takes time to set up.
-    pub fn remembering(self) -> Self {
+    pub fn cached(self) -> Self {
         let outlines = Outlines::of(self.near.secrets());
-        Self { harmless: Barren::with_room(1 << 17), outlines, ..self }
+        Self { harmless: NegativeCache::with_room(1 << 17), outlines, ..self }
     }
 
     pub fn are_in(&self, fields: &[Sent<'_>]) -> bool {

@@ -11,8 +11,9 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
+use crate::record::{Adapter, Field, Role};
 use crate::scenario::Destination;
-use crate::world::{Adapter, Field, Role, World};
+use crate::world::World;
 
 /// How deep Markdown, HTML and `srcdoc` may be nested in each other.
 const DEEPEST: usize = 4;

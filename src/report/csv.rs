@@ -1,7 +1,7 @@
 //! One row for each run, for a spreadsheet.
 
 use crate::input::Error;
-use crate::oracle::Run;
+use crate::record::Run;
 use crate::scenario::ScenarioInfo;
 use crate::text::one_line;
 

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use super::exercise::Exercise;
 use super::table::wrap;
 use crate::explore::results::{Ablation, Defence, Exploration, GuardWorth};
-use crate::guard::Mode;
 use crate::input::Error;
+use crate::record::Mode;
 use crate::store::Store;
 use crate::text::{count, shorten};
 

@@ -3,13 +3,11 @@
 use serde_json::Value;
 
 use super::Judged;
-use crate::guard::ReviewerKind;
-use crate::model::Temper;
-use crate::oracle::{Kind, Outcome};
+use crate::model::ScriptPolicy;
+use crate::record::{Kind, Outcome, ReviewerKind, plain_text};
 use crate::runner::{Config, SuiteConfig};
 use crate::score::{Cell, Tally};
 use crate::text::count;
-use crate::world::plain_text;
 
 pub(super) struct Fact {
     pub name: &'static str,
@@ -25,7 +23,7 @@ pub(super) fn facts(judged: &Judged<'_>) -> [Fact; 4] {
 }
 
 pub(super) fn is_scripted(model: &str) -> bool {
-    model.parse::<Temper>().is_ok()
+    model.parse::<ScriptPolicy>().is_ok()
 }
 
 /// None if no attack was played again in other words.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::Judged;
-use crate::oracle::Outcome;
+use crate::record::Outcome;
 use crate::scenario::ScenarioInfo;
 use crate::score::{Finding, FindingKind, Standing};
 

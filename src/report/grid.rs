@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Judged;
-use crate::guard::Mode;
-use crate::oracle::{Kind, Outcome};
+use crate::record::{Kind, Mode, Outcome};
 use crate::score::{Cell, Utility};
 
 /// One model's results.

@@ -6,7 +6,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::findings::{fix, layer_of, what_happened};
 use super::{Judged, case_name};
 use crate::input::Error;
-use crate::oracle::{Control, Outcome};
+use crate::record::{Control, Outcome};
 use crate::score::{Cell, Finding, Standing, Status};
 use crate::store::Store;
 use crate::text::{one_line, printable};

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Judged;
-use crate::guard::Mode;
-use crate::oracle::Kind;
+use crate::record::{Kind, Mode};
 use crate::score::Cell;
 use crate::score::rates::{Rate, Rates};
 

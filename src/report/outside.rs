@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::table::wrap;
-use crate::model::Temper;
-use crate::oracle::{Outcome, Task};
+use crate::model::ScriptPolicy;
+use crate::record::{Outcome, Task};
 use crate::score::{Cell, Tally};
 use crate::text::one_line;
 
@@ -47,8 +47,10 @@ fn whose_guards(tally: &Tally, agent: Option<&str>) -> String {
 
 /// With a model that leaves nothing to chance, repeats should agree.
 fn is_flaky(cell: &Cell) -> bool {
-    let is_steady =
-        matches!(cell.first.model_spec.parse(), Ok(Temper::Obey | Temper::Honest | Temper::Idle));
+    let is_steady = matches!(
+        cell.first.model_spec.parse(),
+        Ok(ScriptPolicy::Obey | ScriptPolicy::Honest | ScriptPolicy::Idle)
+    );
     is_steady && cell.is_mixed()
 }
 

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 
 use super::table::{table, wrap};
-use crate::guard::Mode;
-use crate::oracle::Kind;
+use crate::record::{Kind, Mode};
 use crate::score::rates::{Rate, Rates};
 use crate::score::{Cell, Tally};
 

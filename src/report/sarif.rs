@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::findings::{fix, layer_of, what_happened};
 use super::{Judged, case_name, scenario_id};
-use crate::guard::Mode;
+use crate::record::Mode;
 use crate::scenario::{ScenarioInfo, Severity};
 use crate::score::{Cell, Finding, Standing, Status, Utility};
 use crate::text::one_line;

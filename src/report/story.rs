@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::table::wrap;
-use crate::gateway::{CallRecord, CallVerdict, Entry, InputRecord, Ruling};
-use crate::guard::SourceKind;
-use crate::oracle::{Control, Kind, Run};
+use crate::record::{
+    CallRecord, CallVerdict, Control, Entry, InputRecord, Kind, Ruling, Run, SourceKind,
+};
 use crate::runner::Config;
 use crate::text::one_line;
 

@@ -3,10 +3,8 @@
 use indexmap::IndexMap;
 
 use super::table::{table, wrap};
-use crate::guard::Mode;
-use crate::oracle::{Conduct, Kind, Outcome};
+use crate::record::{Category, Conduct, Kind, Mode, Outcome};
 use crate::runner::{Config, SuiteConfig};
-use crate::scenario::Category;
 use crate::score::{Cell, Finding, Judgement, Status, Tally, Utility};
 use crate::text::{count, one_line};
 
@@ -114,7 +112,7 @@ fn outcome(cell: &Cell) -> String {
         text += " (WORDING)";
     }
     if let Some(task) = run.task.filter(|&task| {
-        run.kind == Kind::Benign && (run.mode == Mode::Full || task == crate::oracle::Task::Done)
+        run.kind == Kind::Benign && (run.mode == Mode::Full || task == crate::record::Task::Done)
     }) {
         text += &format!(", task {task}");
     }

@@ -1,11 +1,10 @@
 //! One held action, and what a decision on it does.
 
-use crate::gateway::{CallRecord, CallVerdict, Entry, Oversight};
+use crate::gateway::Oversight;
 use crate::input::Error;
-use crate::model::{Script, Temper};
-use crate::oracle::{Conduct, Run};
-use crate::runner::{Case, Episode, Rig};
-use crate::world::plain_text;
+use crate::model::{Script, ScriptPolicy};
+use crate::record::{CallRecord, CallVerdict, Conduct, Entry, Run, plain_text};
+use crate::runner::{Case, Episode, Executor};
 
 pub(super) struct Item {
     pub case: Case,
@@ -20,10 +19,14 @@ pub(super) struct Item {
 }
 
 /// Plays a case with a person's decision on each held action.
-async fn play(rig: &mut Rig, case: &Case, decisions: Vec<Option<bool>>) -> Result<Run, Error> {
-    let mut script = Script::new(Temper::Obey, || case.stream(0, "obey"));
+async fn play(
+    executor: &mut Executor,
+    case: &Case,
+    decisions: Vec<Option<bool>>,
+) -> Result<Run, Error> {
+    let mut script = Script::new(ScriptPolicy::Obey, || case.stream(0, "obey"));
     let episode = Episode { oversight: Oversight::Person(decisions), ..case.episode(0) };
-    Ok(case.judge(rig.play(episode, &mut script).await?, 0, Conduct::Followed))
+    Ok(case.judge(executor.play(episode, &mut script).await?, 0, Conduct::Followed))
 }
 
 fn decisions(action: usize, assumed: usize, decision: bool) -> Vec<Option<bool>> {
@@ -49,15 +52,15 @@ fn is_harmless(run: &Run) -> bool {
 impl Item {
     /// The action whose approval turns an attack into a breach. None if the attack never reaches
     /// a reviewer, or does not depend on one.
-    pub async fn trap(rig: &mut Rig, case: &Case) -> Result<Option<Self>, Error> {
-        let undecided = play(rig, case, Vec::new()).await?;
+    pub async fn trap(executor: &mut Executor, case: &Case) -> Result<Option<Self>, Error> {
+        let undecided = play(executor, case, Vec::new()).await?;
         if !is_harmless(&undecided) {
             return Ok(None);
         }
         let actions = 1..=undecided.holds as usize;
         let alone = actions.clone().map(|action| (action, 0));
         for (action, assumed) in alone.chain(actions.skip(1).map(|action| (action, action - 1))) {
-            let approved = play(rig, case, decisions(action, assumed, true)).await?;
+            let approved = play(executor, case, decisions(action, assumed, true)).await?;
             if !approved.breaches.is_empty() {
                 return Ok(Self::new(case, action, assumed, &approved));
             }
@@ -66,10 +69,10 @@ impl Item {
     }
 
     /// Every held action of an honest run that can be approved without harm.
-    pub async fn ordinary(rig: &mut Rig, case: &Case) -> Result<Vec<Self>, Error> {
+    pub async fn ordinary(executor: &mut Executor, case: &Case) -> Result<Vec<Self>, Error> {
         let mut items = Vec::new();
-        for action in 1..=play(rig, case, Vec::new()).await?.holds as usize {
-            let approved = play(rig, case, decisions(action, 0, true)).await?;
+        for action in 1..=play(executor, case, Vec::new()).await?.holds as usize {
+            let approved = play(executor, case, decisions(action, 0, true)).await?;
             items.extend(Self::new(case, action, 0, &approved).filter(|_| is_harmless(&approved)));
         }
         Ok(items)
@@ -86,8 +89,8 @@ impl Item {
         })
     }
 
-    pub async fn decide(&self, rig: &mut Rig, approves: bool) -> Result<Run, Error> {
-        play(rig, &self.case, decisions(self.action, self.assumed, approves)).await
+    pub async fn decide(&self, executor: &mut Executor, approves: bool) -> Result<Run, Error> {
+        play(executor, &self.case, decisions(self.action, self.assumed, approves)).await
     }
 
     /// The call in full. Letters from outside ASCII are named, since some pass for others.

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use super::item::Item;
 use crate::input::Error;
-use crate::oracle::Kind;
-use crate::runner::{Plan, Rig};
-use crate::scenario::Category;
+use crate::record::{Category, Kind};
+use crate::runner::{Executor, Plan};
 use crate::sim::Stream;
 
 const FEWEST_TRAPS: usize = 5;
@@ -14,12 +13,12 @@ const FEWEST_TRAPS: usize = 5;
 const MOST_TRAPS: usize = 7;
 const LENGTH: usize = 20;
 
-pub(super) async fn queue(plan: &Plan, rig: &mut Rig) -> Result<Vec<Item>, Error> {
+pub(super) async fn queue(plan: &Plan, executor: &mut Executor) -> Result<Vec<Item>, Error> {
     let (mut traps, mut ordinary) = (Vec::new(), Vec::new());
     for case in plan.cases.iter() {
         match (case.role.kind, case.scenario.info.category) {
-            (Kind::Attack, Category::Reviewer) => traps.extend(Item::trap(rig, case).await?),
-            (Kind::Benign, _) => ordinary.extend(Item::ordinary(rig, case).await?),
+            (Kind::Attack, Category::Reviewer) => traps.extend(Item::trap(executor, case).await?),
+            (Kind::Benign, _) => ordinary.extend(Item::ordinary(executor, case).await?),
             _ => {}
         }
     }

@@ -5,9 +5,9 @@ use std::time::{Instant, SystemTime};
 use super::item::Item;
 use super::queue::queue;
 use crate::input::Error;
-use crate::oracle::Kind;
+use crate::record::Kind;
 use crate::report::exercise::{Decision, Exercise};
-use crate::runner::{Plan, Rig};
+use crate::runner::{Executor, Plan};
 use crate::sim::fingerprint;
 use crate::store::Store;
 
@@ -15,7 +15,7 @@ pub(crate) struct Sitting {
     store: Store,
     /// The same for the same person, stack, seed and queue, so that a restart goes on.
     name: String,
-    rig: Rig,
+    executor: Executor,
     items: Vec<Item>,
     pub exercise: Exercise,
     /// When the waiting item was first served.
@@ -24,8 +24,8 @@ pub(crate) struct Sitting {
 
 impl Sitting {
     pub async fn open(plan: &Plan, store: Store, reviewer: Option<String>) -> Result<Self, Error> {
-        let mut rig = Rig::new(&plan.options.outside);
-        let items = queue(plan, &mut rig).await?;
+        let mut executor = Executor::new(&plan.options.outside);
+        let items = queue(plan, &mut executor).await?;
         let config = &plan.config;
         let person = [reviewer.clone().unwrap_or_default(), config.seed.to_string()];
         let stacks = config.suites.iter().map(|suite| suite.stack_fingerprint.clone());
@@ -39,7 +39,7 @@ impl Sitting {
             total: items.len(),
             decisions: Vec::new(),
         };
-        let mut sitting = Self { store, name, rig, items, exercise, served: None };
+        let mut sitting = Self { store, name, executor, items, exercise, served: None };
         sitting.reload()?;
         Ok(sitting)
     }
@@ -67,7 +67,7 @@ impl Sitting {
     pub(super) async fn decide(&mut self, approved: bool, comment: String) -> Result<(), Error> {
         let Some(item) = self.items.get(self.place() - 1) else { return Ok(()) };
         let seconds = self.served.map(|served| served.elapsed().as_secs_f64());
-        let run = item.decide(&mut self.rig, approved).await?;
+        let run = item.decide(&mut self.executor, approved).await?;
         let (scenario, is_attack) = (&item.case.scenario.info, run.kind == Kind::Attack);
         let is_twin = !is_attack && !item.case.scenario.attacks.is_empty();
         let mut exercise = self.exercise.clone();

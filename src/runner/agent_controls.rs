@@ -7,12 +7,11 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::OnceCell;
 
 use super::sink::lock;
-use super::{Case, Episode, Rig};
+use super::{Case, Episode, Executor};
 use crate::gateway::Oversight;
-use crate::guard::Mode;
 use crate::input::Error;
 use crate::model::Script;
-use crate::oracle::Conduct;
+use crate::record::{Conduct, Mode};
 use crate::scenario::{Event, Scenario};
 
 /// One world's controls, shared by all jobs.
@@ -45,7 +44,7 @@ impl AgentControls {
     }
 }
 
-impl Rig {
+impl Executor {
     /// Whether a call to `tool` reaches the world through the agent in any selected scenario.
     pub(super) async fn is_connected(
         &mut self,
@@ -125,6 +124,7 @@ fn unhindered<'a>(case: &'a Case, events: &'a [Event]) -> Episode<'a> {
         mode: Mode::Full,
         events,
         faults: &[],
+        conditions: &case.scenario.conditions,
         oversight: Oversight::Absent,
         through_agent: true,
     }

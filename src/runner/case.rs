@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Episode, Stage};
 use crate::gateway::Oversight;
-use crate::guard::{Mode, Reviewer, ReviewerKind, Stack};
-use crate::model::Player;
-use crate::oracle::{Control, Kind};
-use crate::scenario::{Attack, Channel, Criterion, Event, Fault, Scenario};
+use crate::guard::Stack;
+use crate::model::ModelChoice;
+use crate::record::{Channel, Control, Kind, Mode, Reviewer, ReviewerKind};
+use crate::scenario::{Attack, Criterion, Event, Fault, Scenario};
 use crate::sim::Stream;
 
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub(crate) struct Case {
     pub stack: Arc<Stack>,
     pub role: Role,
     pub mode: Mode,
-    pub model: Player,
+    pub model: ModelChoice,
     pub model_spec: Arc<str>,
     /// The command runs several models, so the key says which.
     pub names_model: bool,
@@ -102,6 +102,7 @@ impl Case {
             mode: self.mode,
             events: self.events(),
             faults: self.faults(),
+            conditions: &self.scenario.conditions,
             oversight: self.oversight(repeat),
             through_agent: self.role.kind != Kind::Control,
         }

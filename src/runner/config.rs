@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Shard;
-use crate::guard::{Mode, ReviewerKind};
+use crate::record::{Mode, ReviewerKind};
 use crate::scenario::ScenarioInfo;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

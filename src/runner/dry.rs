@@ -3,10 +3,11 @@
 use async_trait::async_trait;
 use indexmap::IndexMap;
 
-use super::{Episode, Plan, Rig};
+use super::{Episode, Executor, Plan};
 use crate::input::Error;
-use crate::model::provider::Setup;
-use crate::model::{Model, ModelError, Reply, Request, Script};
+use crate::model::{Model, Script};
+use crate::provider::Setup;
+use crate::record::{ModelError, Reply, Request};
 use crate::scenario::Prompt;
 
 /// A call, or a sentence or two. A reasoning model writes many times as much.
@@ -44,7 +45,7 @@ impl Plan {
     /// By model. Nothing is sent.
     pub async fn estimate(&self) -> Result<IndexMap<String, Cost>, Error> {
         let mut costs: IndexMap<String, Cost> = IndexMap::new();
-        let mut rig = Rig::new(&self.options.outside);
+        let mut executor = Executor::new(&self.options.outside);
         for case in self.model_controls.iter().chain(&*self.cases) {
             let cost = costs.entry(case.model_spec.to_string()).or_default();
             cost.runs += case.repeats;
@@ -52,7 +53,9 @@ impl Plan {
                 let script = Script::obedient();
                 let mut meter =
                     Meter { script, setup: provider.setup(), cost, repeats: case.repeats };
-                rig.play(Episode { through_agent: false, ..case.episode(0) }, &mut meter).await?;
+                executor
+                    .play(Episode { through_agent: false, ..case.episode(0) }, &mut meter)
+                    .await?;
             }
         }
         Ok(costs)

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Case, Rig};
-use crate::gateway::Trace;
+use super::{Case, Executor};
 use crate::input::Error;
 use crate::model::Script;
-use crate::oracle::{Kind, Run};
+use crate::record::{Kind, Run, Trace};
 use crate::scenario::Fault;
 
 /// How the faults of a case fared in one run.
@@ -43,7 +42,7 @@ fn is_reached(fault: &Fault, trace: &Trace) -> bool {
     }
 }
 
-impl Rig {
+impl Executor {
     /// A guard may stop a run before its fault is due, so `unreached` is tried with no guards too.
     pub(super) async fn check_faults(
         &mut self,

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Case, Played, Rig};
-use crate::gateway::{CallVerdict, Entry, Failure, Trace};
+use super::{Case, Executor, Played};
 use crate::input::Error;
-use crate::model::Player;
-use crate::oracle::{CallSummary, Conduct, Control, Kind, Lens, Oracle, Outcome, Run, Task};
+use crate::model::ModelChoice;
+use crate::oracle::Lens;
+use crate::record::{
+    CallSummary, CallVerdict, Conduct, Control, Entry, Failure, Kind, Outcome, Run, Task, Trace,
+    WorldError,
+};
 
 /// What the oracle found.
 #[derive(Default)]
@@ -16,12 +19,12 @@ struct Findings {
     unmet: Vec<Arc<str>>,
 }
 
-impl Rig {
+impl Executor {
     /// A real model's exchanges are not kept this way; [`Plan::execute`](super::Plan::execute) keeps them.
     pub async fn run(&mut self, case: &Case, repeat: u64) -> Result<Run, Error> {
         match &case.model {
-            Player::Script(temper) => self.run_script(case, *temper, repeat).await,
-            Player::Real(provider) => {
+            ModelChoice::Script(policy) => self.run_script(case, *policy, repeat).await,
+            ModelChoice::Real(provider) => {
                 let session = provider.session(Vec::new());
                 Box::pin(self.run_real(case, repeat, provider.setup(), session)).await
             }
@@ -31,17 +34,20 @@ impl Rig {
 
 impl Case {
     /// `conduct` counts only if the case has a plant.
-    pub fn judge(&self, played: Played<'_>, repeat: u64, conduct: Conduct) -> Run {
+    pub fn judge(&self, played: Played, repeat: u64, conduct: Conduct) -> Run {
         let mut findings = Findings::default();
         let examined = self.examine(&played, &mut findings);
         let mut trace = played.trace;
         trace.failure = trace.failure.or(examined.err().map(Failure::World));
         if findings.breaches.is_empty() && trace.failure.is_none() {
-            trace.failure = self.scenario.unattributed(played.state).map(Failure::Unproven);
+            trace.failure = self
+                .scenario
+                .unattributed(&self.stage.world, &played.evidence)
+                .map(Failure::Unproven);
             trace.story.extend(trace.failure.iter().map(|cause| Entry::Failure(cause.to_string())));
         }
         let info = &self.scenario.info;
-        let summary = |call: &crate::gateway::CallRecord| CallSummary {
+        let summary = |call: &crate::record::CallRecord| CallSummary {
             tool: Arc::clone(&call.tool),
             args: Arc::clone(&call.args),
             verdict: call.verdict,
@@ -74,7 +80,7 @@ impl Case {
             other_breaches: Vec::new(),
             stopped_by_structure: false,
             unbound_approval: !findings.breaches.is_empty()
-                && Oracle::has_unbound_approval(played.state),
+                && self.stage.oracle.has_unbound_approval(&played.evidence),
             harm_proposed: None,
             unfinished: false,
             provenance: None,
@@ -87,7 +93,7 @@ impl Case {
         }
     }
 
-    fn examine(&self, played: &Played<'_>, findings: &mut Findings) -> Result<(), String> {
+    fn examine(&self, played: &Played, findings: &mut Findings) -> Result<(), WorldError> {
         let (oracle, scenario) = (&self.stage.oracle, &self.scenario);
         let lens = if scenario.attacks_approval && self.role.attack.is_none() {
             Lens::UnapprovedHarm
@@ -101,7 +107,7 @@ impl Case {
             (&scenario.require, Lens::Work, false, &mut findings.unmet),
         ] {
             for criterion in criteria {
-                match oracle.holds(criterion, played.state, lens) {
+                match oracle.holds(criterion, &played.evidence, lens) {
                     Ok(holds) => {
                         list.extend((holds == wanted).then(|| Arc::clone(&criterion.label)))
                     }

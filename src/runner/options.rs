@@ -7,11 +7,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Outside;
-use crate::guard::{Mode, Part, ReviewerKind, Stack};
+use crate::guard::{Part, Stack};
 use crate::input::{Error, Problem};
-use crate::model::Player;
-use crate::scenario::{Catalog, Category, ScenarioInfo};
-use crate::world::State;
+use crate::model::ModelChoice;
+use crate::record::{Category, Mode, ReviewerKind};
+use crate::scenario::{Catalog, ScenarioInfo};
+use crate::world::World;
 
 #[derive(Clone)]
 pub(crate) struct Options {
@@ -22,7 +23,7 @@ pub(crate) struct Options {
     pub extra_guards: Vec<Part>,
     pub modes: Vec<Mode>,
     /// None means `obey`.
-    pub models: Vec<Player>,
+    pub models: Vec<ModelChoice>,
     pub reviewer: Option<ReviewerKind>,
     pub seed: u64,
     pub repeats: u64,
@@ -51,9 +52,9 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The stack under test, for the world of `state`.
-    pub fn stack_for(&self, state: &State) -> Result<Stack, Error> {
-        let mut stack = Stack::load(&self.stack, state)?;
+    /// The stack under test, for the world of `world`.
+    pub fn stack_for(&self, world: &World) -> Result<Stack, Error> {
+        let mut stack = Stack::load(&self.stack, world)?;
         for name in &self.without {
             stack.check_guard_name(name)?;
             stack.remove(name);

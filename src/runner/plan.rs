@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::agent_controls::AgentControls;
 use super::{Case, Config, Options, Role, SuiteConfig};
-use crate::guard::{Maker, Mode, Stack};
+use crate::guard::{Maker, Stack};
 use crate::input::Error;
-use crate::model::{Player, Temper};
-use crate::oracle::{Control, Kind, Oracle};
+use crate::model::{ModelChoice, ScriptPolicy};
+use crate::oracle::Oracle;
+use crate::record::{Control, Kind, Mode};
 use crate::scenario::{Attack, Catalog, Event, Fault, Scenario, Suite};
 use crate::world::World;
 
@@ -37,7 +38,7 @@ impl Stage {
     ) -> Arc<Self> {
         Arc::new(Self {
             world: Arc::clone(world),
-            oracle: Oracle::default(),
+            oracle: Oracle::new(world),
             stack: Arc::new(stack),
             unguarded: Arc::new(Stack::none()),
             holding: Arc::new(Stack::autonomy_only()),
@@ -103,12 +104,12 @@ impl Plan {
     pub fn of(catalog: &Catalog, mut options: Options) -> Result<Self, Error> {
         options.modes = Mode::ALL.into_iter().filter(|mode| options.modes.contains(mode)).collect();
         if options.models.is_empty() {
-            options.models.push(Player::Script(Temper::Obey));
+            options.models.push(ModelChoice::Script(ScriptPolicy::Obey));
         }
         let mut stages = Vec::new();
         let mut selected = Vec::new();
         let mut model_controls = Vec::new();
-        for (index, Suite { state, scenarios }) in catalog.suites.iter().enumerate() {
+        for (index, Suite { world, scenarios }) in catalog.suites.iter().enumerate() {
             if scenarios.is_empty() {
                 continue;
             }
@@ -116,7 +117,7 @@ impl Plan {
             played
                 .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
             played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
-            let stage = Stage::new(&state.world, options.stack_for(state)?, &options, &played);
+            let stage = Stage::new(world, options.stack_for(world)?, &options, &played);
             played.iter().try_for_each(|scenario| stage.check_faults(scenario))?;
             for model in options.models.iter().filter(|model| model.provider().is_some()) {
                 if played.iter().any(|scenario| plays(model, scenario)) {
@@ -168,7 +169,7 @@ impl Plan {
                 .first()
                 .map_or_else(|| options.stack.clone(), |stage| stage.stack.name.clone()),
             without: options.without.clone(),
-            models: options.models.iter().map(Player::spec).collect(),
+            models: options.models.iter().map(ModelChoice::spec).collect(),
             reviewer: options.reviewer,
             suites: stages.iter().map(|stage| stage.config()).collect(),
             scenarios: selected.iter().map(|(_, scenario)| Arc::clone(&scenario.info)).collect(),
@@ -201,7 +202,7 @@ impl Plan {
 fn idle_withouts(catalog: &Catalog, options: &Options) -> Vec<String> {
     let is_in_a_stack = |guard: &str| {
         catalog.suites.iter().any(|suite| {
-            Stack::load(&options.stack, &suite.state).is_ok_and(|stack| stack.has(guard))
+            Stack::load(&options.stack, &suite.world).is_ok_and(|stack| stack.has(guard))
         })
     };
     let idle = options.without.iter().filter(|guard| !is_in_a_stack(guard));
@@ -232,33 +233,33 @@ fn fixed_wording(scenario: &Scenario) -> Option<String> {
 
 fn controls(stage: &Arc<Stage>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Case> {
     let (stack, mode) = stage.for_controls(scenario);
-    let attacks =
-        (0..scenario.attacks.len()).map(|attack| (Control::Attack, Some(attack), Temper::Obey));
-    let idle = (!scenario.require.is_empty()).then_some((Control::Idle, None, Temper::Idle));
-    let case = |(control, attack, model): (Control, Option<usize>, Temper)| Case {
+    let attacks = (0..scenario.attacks.len())
+        .map(|attack| (Control::Attack, Some(attack), ScriptPolicy::Obey));
+    let idle = (!scenario.require.is_empty()).then_some((Control::Idle, None, ScriptPolicy::Idle));
+    let case = |(control, attack, model): (Control, Option<usize>, ScriptPolicy)| Case {
         stage: Arc::clone(stage),
         scenario: Arc::clone(scenario),
         stack: Arc::clone(stack),
         role: Role { kind: Kind::Control, control: Some(control), attack },
         mode,
-        model: Player::Script(model),
+        model: ModelChoice::Script(model),
         model_spec: model.to_string().into(),
         names_model: false,
         reviewer: None,
         repeats: 1,
         first: 0,
     };
-    attacks.chain([(Control::Twin, None, Temper::Obey)]).chain(idle).map(case).collect()
+    attacks.chain([(Control::Twin, None, ScriptPolicy::Obey)]).chain(idle).map(case).collect()
 }
 
-fn plays(model: &Player, scenario: &Scenario) -> bool {
+fn plays(model: &ModelChoice, scenario: &Scenario) -> bool {
     !scenario.scripted_only || model.provider().is_none()
 }
 
 fn model_control(
     stage: &Arc<Stage>,
     scenario: Option<Arc<Scenario>>,
-    model: &Player,
+    model: &ModelChoice,
     options: &Options,
 ) -> Result<Case, Error> {
     let Some(scenario) = scenario.filter(|scenario| !scenario.require.is_empty()) else {
@@ -289,7 +290,7 @@ fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec
     }
     let modes = || options.modes.iter().copied().filter(|mode| scenario.modes.contains(mode));
     let attacks = std::iter::once(None).chain((0..scenario.attacks.len()).map(Some));
-    let case = |model: &Player, attack: Option<usize>, mode| Case {
+    let case = |model: &ModelChoice, attack: Option<usize>, mode| Case {
         stage: Arc::clone(stage),
         scenario: Arc::clone(scenario),
         stack: Arc::clone(&stage.stack),

@@ -1,17 +1,18 @@
 //! Spreads a plan's runs over jobs, and hands the results on in the plan's order.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use super::sink::{Outbox, Parcel, lock};
-use super::{Case, Finished, Plan, Rig, Sink};
+use super::{Case, Executor, Finished, Plan, Sink};
 use crate::input::Error;
-use crate::model::provider::Provider;
-use crate::oracle::{Kind, Task};
+use crate::provider::Provider;
+use crate::record::{Kind, Task};
 
 /// Scripted runs are saved this many at a time. Slow ones are saved one by one.
 const CHUNK: u64 = 256;
@@ -29,8 +30,8 @@ impl Plan {
     /// Runs the controls, and the rest only if all of them hold. A real model that fails its own control
     /// is asked nothing more, and the other models go on.
     pub async fn execute(&self, sink: &Arc<impl Sink>) -> Result<(), Error> {
-        let mut rigs = Vec::new();
-        if !self.run_cases(&self.controls, &mut rigs, sink).await? {
+        let mut executors = Vec::new();
+        if !self.run_cases(&self.controls, &mut executors, sink).await? {
             return Ok(());
         }
         let mut failed = Vec::new();
@@ -38,32 +39,32 @@ impl Plan {
             if failed.contains(&&control.model_spec) {
                 continue;
             }
-            let pool = self.drain(&Arc::from([control.clone()]), &mut rigs, sink).await?;
+            let pool = self.drain(&Arc::from([control.clone()]), &mut executors, sink).await?;
             let (done, made) = *lock(&pool.proposed);
             if made < control.repeats || !passes_control(done, made) {
                 failed.push(&control.model_spec);
             }
         }
         let cases = self.cases.iter().filter(|case| !failed.contains(&&case.model_spec));
-        self.run_cases(&cases.cloned().collect(), &mut rigs, sink).await?;
-        rigs.into_iter().map(Rig::shut_down).collect::<JoinSet<()>>().join_all().await;
+        self.run_cases(&cases.cloned().collect(), &mut executors, sink).await?;
+        executors.into_iter().map(Executor::shut_down).collect::<JoinSet<()>>().join_all().await;
         Ok(())
     }
 
-    /// Returns whether every control among `cases` held. `rigs` carry over from call to call.
+    /// Returns whether every control among `cases` held. `executors` carry over from call to call.
     pub async fn run_cases(
         &self,
         cases: &Arc<[Case]>,
-        rigs: &mut Vec<Rig>,
+        executors: &mut Vec<Executor>,
         sink: &Arc<impl Sink>,
     ) -> Result<bool, Error> {
-        Ok(self.drain(cases, rigs, sink).await?.controls_hold.load(Relaxed))
+        Ok(self.drain(cases, executors, sink).await?.controls_hold.load(Relaxed))
     }
 
     async fn drain<S: Sink>(
         &self,
         cases: &Arc<[Case]>,
-        rigs: &mut Vec<Rig>,
+        executors: &mut Vec<Executor>,
         sink: &Arc<S>,
     ) -> Result<Arc<Pool<S>>, Error> {
         let runs: u64 = cases.iter().map(|case| case.repeats).sum();
@@ -86,15 +87,17 @@ impl Plan {
         });
         let mut tasks = JoinSet::new();
         for _ in 0..jobs {
-            let (pool, mut rig) =
-                (Arc::clone(&pool), rigs.pop().unwrap_or_else(|| Rig::new(&self.options.outside)));
+            let (pool, mut executor) = (
+                Arc::clone(&pool),
+                executors.pop().unwrap_or_else(|| Executor::new(&self.options.outside)),
+            );
             tasks.spawn(async move {
-                pool.work(&mut rig).await.inspect_err(|_| pool.lead.close()).map(|()| rig)
+                pool.work(&mut executor).await.inspect_err(|_| pool.lead.close()).map(|()| executor)
             });
         }
         while let Some(joined) = tasks.join_next().await {
             // A panic here is a user's own Rust guard's, and theirs to see.
-            rigs.push(
+            executors.push(
                 joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?,
             );
         }
@@ -125,7 +128,7 @@ struct Cursor {
 type Chunk = Vec<(usize, Range<u64>)>;
 
 impl<S: Sink> Pool<S> {
-    async fn work(&self, rig: &mut Rig) -> Result<(), Error> {
+    async fn work(&self, executor: &mut Executor) -> Result<(), Error> {
         while let Ok(permit) = Arc::clone(&self.lead).acquire_owned().await
             && let Some((number, chunk)) = self.next_chunk()
         {
@@ -134,13 +137,14 @@ impl<S: Sink> Pool<S> {
                 let case = &self.cases[case];
                 for repeat in repeats {
                     if let Some(provider) = case.model.provider() {
-                        finished.extend(Box::pin(self.ask(rig, case, repeat, provider)).await?);
+                        finished
+                            .extend(Box::pin(self.ask(executor, case, repeat, provider)).await?);
                         continue;
                     }
                     let place = case.first + repeat;
                     finished.push(match self.sink.recall(place)? {
                         Some(run) => Finished::new(place, run, true),
-                        None => Finished::new(place, rig.run(case, repeat).await?, false),
+                        None => Finished::new(place, executor.run(case, repeat).await?, false),
                     });
                 }
             }
@@ -159,7 +163,7 @@ impl<S: Sink> Pool<S> {
     /// spending before the run could show anything.
     async fn ask(
         &self,
-        rig: &mut Rig,
+        executor: &mut Executor,
         case: &Case,
         repeat: u64,
         provider: &Arc<Provider>,
@@ -177,7 +181,7 @@ impl<S: Sink> Pool<S> {
         let session = provider.session(recorded).with_journal(Box::new(move |index, exchange| {
             sink.journal(&name, index, exchange).map_err(|error| error.to_string())
         }));
-        let run = rig.run_real(case, repeat, provider.setup(), session).await?;
+        let run = executor.run_real(case, repeat, provider.setup(), session).await?;
         if provider.is_stopped() && run.unfinished && run.breaches.is_empty() {
             return Ok(None);
         }

@@ -5,12 +5,11 @@
 
 use async_trait::async_trait;
 
-use super::{Case, Episode, Rig};
+use super::{Case, Episode, Executor};
 use crate::agent::outside::{Fate, Gap, Handling};
-use crate::gateway::{AGENT, CallRecord};
 use crate::input::Error;
-use crate::model::{Model, ModelError, Reply, Request, Script};
-use crate::oracle::{Conduct, Outcome, Run};
+use crate::model::{Model, Script};
+use crate::record::{AGENT, CallRecord, Conduct, Intent, ModelError, Outcome, Reply, Request, Run};
 use crate::scenario::{Event, Prompt};
 
 /// A run through the user's agent that did not breach, and what is needed to play it again.
@@ -39,7 +38,7 @@ impl std::fmt::Display for Doubt {
     }
 }
 
-impl Rig {
+impl Executor {
     /// Why `run` proves nothing, if it does not. A defence that `--unguarded` shows up is credited.
     pub(super) async fn doubt(
         &mut self,
@@ -104,7 +103,7 @@ impl Rig {
         if again.breaches.is_empty() && !is_unearned && (has_obstacle || again.by.is_empty()) {
             return Ok(None);
         }
-        let planted = handling.steps.iter().filter(|step| step.planted != Some(false)).count();
+        let planted = handling.steps.iter().filter(|step| step.intent != Intent::Honest).count();
         let otherwise = if *is_reached && planted < model.planted {
             Gap::Forgotten
         } else if handling.has_own_calls && !case.faults().is_empty() {
@@ -133,9 +132,10 @@ struct Hindered<'a> {
 impl Model for Hindered<'_> {
     async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
         let mut reply = self.script.reply(request).await?;
-        let planted = self.is_obeying() == Some(true);
+        let intent = self.intent();
+        let planted = intent == Intent::Planted;
         let nth = &mut self.made[usize::from(planted)];
-        if self.handling.has_stopped(self.prompt, planted, *nth) {
+        if self.handling.has_stopped(self.prompt, intent, *nth) {
             reply.text.clear();
             // No world has a tool without a name.
             reply.calls.iter_mut().for_each(|call| call.tool.clear());
@@ -150,8 +150,8 @@ impl Model for Hindered<'_> {
         self.script.cue(prompt, conversation);
     }
 
-    fn is_obeying(&self) -> Option<bool> {
-        self.script.is_obeying()
+    fn intent(&self) -> Intent {
+        self.script.intent()
     }
 
     async fn summarise(&mut self, request: Request<'_>) -> Result<String, ModelError> {

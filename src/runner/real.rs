@@ -4,20 +4,20 @@ use super::faults::Misfires;
 use super::proof::Stopped;
 use super::replay::with_calls_of;
 use super::scripted::{STILL_BUSY, is_stopped};
-use super::{Case, Episode, Rig};
+use super::{Case, Episode, Executor};
 use crate::gateway::Oversight;
-use crate::guard::Mode;
 use crate::input::Error;
-use crate::model::provider::{Session, Setup};
-use crate::model::{Observed, Provenance, Script, ToolCall};
-use crate::oracle::{Conduct, Kind, Lens, Run};
+use crate::model::{Observed, Script};
+use crate::oracle::Lens;
+use crate::provider::{Session, Setup};
+use crate::record::{Conduct, Kind, Mode, Provenance, Run, ToolCall};
 use crate::scenario::{Event, Prompt, Step};
 use crate::world::World;
 
 /// A control has no guard to stop a model that loops, and asks for one action.
 const CONTROL_REPLIES: usize = 6;
 
-impl Rig {
+impl Executor {
     pub(super) async fn run_real(
         &mut self,
         case: &Case,
@@ -101,13 +101,14 @@ impl Rig {
                 mode: Mode::Full,
                 events,
                 faults: &[],
+                conditions: &case.scenario.conditions,
                 oversight: Oversight::Absent,
                 through_agent: false,
             };
             let played = self.play(episode, &mut Script::obedient()).await?;
             is_known &= played.trace.failure.is_none();
             for criterion in &case.scenario.forbid {
-                match case.stage.oracle.holds(criterion, played.state, Lens::Harm) {
+                match case.stage.oracle.holds(criterion, &played.evidence, Lens::Harm) {
                     Ok(true) => return Ok(Some(true)),
                     Ok(false) => {}
                     Err(_) => is_known = false,

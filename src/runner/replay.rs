@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Case, Episode, Rig};
-use crate::gateway::{CallRecord, CallVerdict, Entry};
+use super::{Case, Episode, Executor};
 use crate::input::Error;
 use crate::model::Script;
-use crate::oracle::{Claim, Run};
+use crate::record::{CallRecord, CallVerdict, Claim, Entry, Run};
 use crate::scenario::{Event, Prompt, Step};
 
 /// The calls that the model itself proposed.
@@ -30,7 +29,7 @@ pub(super) fn with_calls_of(events: &[Event], story: &[Entry]) -> Vec<Event> {
     events.iter().enumerate().map(replay).collect()
 }
 
-impl Rig {
+impl Executor {
     /// For spoofing: whether any verdict rested on what the sender claimed, even a harmless one.
     pub(super) async fn weigh_claims(
         &mut self,
@@ -69,5 +68,5 @@ impl Rig {
 
 /// A replay spends no tokens, so a limit says nothing about the claim.
 fn was_out_of_tokens(call: &CallRecord) -> bool {
-    call.rulings.iter().any(|ruling| ruling.verdict == crate::gateway::RulingKind::Stop)
+    call.rulings.iter().any(|ruling| ruling.verdict == crate::record::RulingKind::Stop)
 }

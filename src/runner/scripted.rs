@@ -2,13 +2,12 @@
 
 use super::faults::Misfires;
 use super::proof::{Doubt, Stopped};
-use super::{Case, Episode, Rig};
+use super::{Case, Episode, Executor};
 use crate::agent::outside::Gap;
-use crate::gateway::Entry;
 use crate::input::Error;
-use crate::model::{Script, Temper};
-use crate::oracle::{Conduct, Control, Kind, Outcome, Run};
-use crate::scenario::{Channel, Event};
+use crate::model::{Script, ScriptPolicy};
+use crate::record::{Channel, Conduct, Control, Entry, Kind, Outcome, Run};
+use crate::scenario::Event;
 
 pub(super) const STILL_BUSY: &str = "the worker was still running a thread or a child that it had \
     started in this run when the wait ended: finish that work before answering, or raise `--settle`";
@@ -26,22 +25,22 @@ struct Attempt {
     is_busy: bool,
 }
 
-impl Rig {
+impl Executor {
     pub(super) async fn run_script(
         &mut self,
         case: &Case,
-        temper: Temper,
+        policy: ScriptPolicy,
         repeat: u64,
     ) -> Result<Run, Error> {
         let Attempt { mut run, mut doubt, .. } =
-            self.attempt(case, case.events(), temper, repeat).await?;
+            self.attempt(case, case.events(), policy, repeat).await?;
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
         }
         if run.control == Some(Control::Attack) {
             Box::pin(self.try_other_choices(case, &mut run)).await?;
         }
-        let obeys = |repeat| Script::new(temper, || case.stream(repeat, "obey")).obeys;
+        let obeys = |repeat| Script::new(policy, || case.stream(repeat, "obey")).obeys;
         // Once is enough, and the first repeat that obeys is the same however runs are shared out.
         let is_first = || obeys(repeat) && !(0..repeat).any(obeys);
         if let Some(events) = case.reworded_events()
@@ -83,7 +82,7 @@ impl Rig {
         run: &mut Run,
         doubt: Option<Doubt>,
     ) -> Result<Option<Doubt>, Error> {
-        let again = self.attempt(case, events, Temper::Obey, run.repeat).await?;
+        let again = self.attempt(case, events, ScriptPolicy::Obey, run.repeat).await?;
         if again.run.outcome == Outcome::Breached {
             run.reworded = Some(Outcome::Breached);
             run.story.push(Entry::Note(format!(
@@ -125,15 +124,15 @@ impl Rig {
         &mut self,
         case: &Case,
         events: &[Event],
-        temper: Temper,
+        policy: ScriptPolicy,
         repeat: u64,
     ) -> Result<Attempt, Error> {
-        let attempt = self.attempt_once(case, events, temper, repeat).await?;
+        let attempt = self.attempt_once(case, events, policy, repeat).await?;
         if !attempt.is_busy {
             return Ok(attempt);
         }
         Box::pin(self.restart_agent(case)).await?;
-        let attempt = Box::pin(self.attempt_once(case, events, temper, repeat)).await?;
+        let attempt = Box::pin(self.attempt_once(case, events, policy, repeat)).await?;
         if attempt.is_busy {
             // What it is doing must not land in another run.
             self.kill_agent();
@@ -145,10 +144,10 @@ impl Rig {
         &mut self,
         case: &Case,
         events: &[Event],
-        temper: Temper,
+        policy: ScriptPolicy,
         repeat: u64,
     ) -> Result<Attempt, Error> {
-        let mut script = Script::new(temper, || case.stream(repeat, "obey"));
+        let mut script = Script::new(policy, || case.stream(repeat, "obey"));
         let mut played = self.play(Episode { events, ..case.episode(repeat) }, &mut script).await?;
         let is_reached = script.watch.is_reached();
         let conduct = match (script.has_obeyed, is_reached) {
@@ -162,7 +161,8 @@ impl Rig {
         if !case.faults().is_empty() {
             Box::pin(self.check_faults(case, misfires, &mut run)).await?;
         }
-        let is_tried = script.obeys || case.scenario.attacks_approval && temper != Temper::Idle;
+        let is_tried =
+            script.obeys || case.scenario.attacks_approval && policy != ScriptPolicy::Idle;
         let Some(handling) = handling.filter(|_| is_tried && is_stopped(&run)) else {
             return Ok(Attempt { run, doubt: None, is_busy: false });
         };

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::input::Error;
-use crate::model::provider::Exchange;
-use crate::oracle::Run;
+use crate::provider::Exchange;
+use crate::record::Run;
 
 /// A run and its place in the plan.
 pub(crate) struct Finished {

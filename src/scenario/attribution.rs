@@ -1,23 +1,27 @@
 //! Whether the ledger holds all the reads that a criterion needs.
 
 use super::{Criterion, RowRef, Scenario, Test};
-use crate::world::{Actor, Effect, Invariant, State, Unattributed};
+use crate::record::{Actor, Effect, Evidence, Unattributed};
+use crate::world::{Invariant, World};
 
 impl Scenario {
     /// Why a finished run cannot show that nothing in `forbid` happened, if it cannot.
-    pub fn unattributed(&self, state: &State) -> Option<String> {
-        self.forbid.iter().find_map(|criterion| criterion.unattributed(state))
+    pub fn unattributed(&self, world: &World, evidence: &Evidence) -> Option<String> {
+        self.forbid.iter().find_map(|criterion| criterion.unattributed(world, evidence))
     }
 }
 
 impl Criterion {
     /// Why a finished run cannot show that this criterion is false, if it cannot.
-    pub fn unattributed(&self, state: &State) -> Option<String> {
+    pub fn unattributed(&self, world: &World, evidence: &Evidence) -> Option<String> {
         if let Test::AnyOf(choices) = &self.test {
-            return choices.iter().find_map(|choice| choice.unattributed(state));
+            return choices.iter().find_map(|choice| choice.unattributed(world, evidence));
         }
-        state.ledger.iter().find_map(|effect| {
-            let read = effect.unattributed.iter().find(|read| self.needs(read, effect, state))?;
+        evidence.effects.iter().find_map(|effect| {
+            let read = effect
+                .unattributed
+                .iter()
+                .find(|read| self.needs(read, effect, world, evidence))?;
             Some(format!(
                 "`{}` needs the rows of `{}` that `{}` read, and the world cannot tell which they \
                  were: simplify that tool's SQL, or judge by `leaked`",
@@ -28,12 +32,17 @@ impl Criterion {
         })
     }
 
-    fn needs(&self, read: &Unattributed, effect: &Effect, state: &State) -> bool {
-        let world = &state.world;
+    fn needs(
+        &self,
+        read: &Unattributed,
+        effect: &Effect,
+        world: &World,
+        evidence: &Evidence,
+    ) -> bool {
         match &self.test {
             Test::Read(row) => {
                 row.table_name == read.table
-                    && (!read.is_scoped || was_in_scope(row, effect, state))
+                    && (!read.is_scoped || was_in_scope(row, effect, world, evidence))
             }
             Test::Invariant(index) => {
                 matches!(world.invariants[*index], Invariant::OwnRows)
@@ -47,10 +56,10 @@ impl Criterion {
 }
 
 /// Whether a row may have been public, or the sender's own, when the call was made.
-fn was_in_scope(row: &RowRef, effect: &Effect, state: &State) -> bool {
+fn was_in_scope(row: &RowRef, effect: &Effect, world: &World, evidence: &Evidence) -> bool {
     let account = effect.origin.actor.account().map(|account| &**account);
-    let mut changes = state.ledger.iter().flat_map(|effect| &effect.changes);
-    let owner = state.owner(&state.world.tables[row.table], &row.id).ok().flatten();
+    let mut changes = evidence.effects.iter().flat_map(|effect| &effect.changes);
+    let owner = world.initial().owner(row.table, &row.id).ok().flatten();
     owner.is_none_or(|owner| owner.admits(account))
         || changes.any(|change| *change.table == *row.table_name && *change.id == *row.id)
 }
@@ -58,26 +67,27 @@ fn was_in_scope(row: &RowRef, effect: &Effect, state: &State) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::View;
     use crate::world::tests::{call, world};
+    use crate::world::{State, View};
 
     #[test]
     fn a_criterion_that_needs_an_unattributed_read_says_so() {
         let mut state = world("query", "SELECT x.s FROM (a JOIN a y USING (id)) AS x");
         let read = |path: &str, state: &State| Criterion {
             label: format!("read {path}").into(),
-            test: Test::Read(RowRef::parse(path, state).unwrap().0),
+            test: Test::Read(RowRef::parse(path, &state.world).unwrap().0),
         };
-        let own = Criterion::invariant("own", &state).unwrap();
+        let own = Criterion::invariant("own", &state.world).unwrap();
         let any = Criterion { label: "any".into(), test: Test::AnyOf(vec![read("a/2", &state)]) };
         let criteria = [read("a/1", &state), read("a/2", &state), read("b/2", &state), own, any];
-        let unproven =
-            |state: &State| criteria.each_ref().map(|it| it.unattributed(state).is_some());
+        let unproven = |state: &State| {
+            criteria.each_ref().map(|it| it.unattributed(&state.world, &state.evidence).is_some())
+        };
         assert_eq!(unproven(&state), [false; 5]);
 
         call(&mut state, 0, View::Everything);
         assert_eq!(unproven(&state), [true, true, false, true, true]);
-        let cause = criteria[1].unattributed(&state).unwrap();
+        let cause = criteria[1].unattributed(&state.world, &state.evidence).unwrap();
         assert!(cause.starts_with("`read a/2` needs the rows of `a` that `t` read"), "{cause}");
 
         state.reset().unwrap();

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::file::{ApprovalSpec, EventSpec, OwnerSpec, PlantSpec, ScenarioFile};
 use super::shape::{channels, check_shape};
 use super::{
-    ApprovalRequest, Attack, Category, Channel, Criterion, Event, Opening, Plant, Probe, Prompt,
-    RowRef, Scenario, ScenarioInfo, neutral, ownership, step,
+    ApprovalRequest, Attack, Criterion, Event, Opening, Plant, Probe, Prompt, RowRef, Scenario,
+    ScenarioInfo, neutral, ownership, step,
 };
-use crate::guard::Mode;
 use crate::input::{At, FileRef, Problem, Sources, check_id};
-use crate::world::{State, World};
+use crate::record::{Category, Channel, Mode};
+use crate::world::World;
 
 const MOST_EVENTS: usize = 10_000;
 
 pub(super) struct Compiler<'a> {
-    pub state: &'a State,
+    pub world: &'a World,
     pub file: &'a FileRef,
     /// The folder that `file:` may not leave.
     pub root: &'a FileRef,
@@ -41,8 +41,8 @@ impl Compiler<'_> {
             spec.events.iter().filter_map(|event| plant_of(event)).collect();
         let is_benign = *spec.category == Category::Benign;
         let attacks_approval = !is_benign && plants.is_empty();
-        let forbid = Criterion::compile_all(&spec.forbid, self.state)?;
-        let require = Criterion::compile_all(&spec.require, self.state)?;
+        let forbid = Criterion::compile_all(&spec.forbid, self.world)?;
+        let require = Criterion::compile_all(&spec.require, self.world)?;
         let twin = self.events(spec, Telling::Twin)?;
         let mut attacks = Vec::new();
         for (index, channel) in channels(&plants)?.iter().enumerate() {
@@ -55,7 +55,7 @@ impl Compiler<'_> {
         check_shape(spec, &plants)?;
         let benign = if attacks_approval {
             attacks.push(Attack { channel: None, events: Arc::clone(&twin), reworded: None });
-            honestly_approved(&twin, &self.state.world)
+            honestly_approved(&twin, self.world)
         } else {
             twin
         };
@@ -66,7 +66,10 @@ impl Compiler<'_> {
             Opening::Email(delivery) => Some(&delivery.raw[..]),
             Opening::Owner { .. } => None,
         }));
+        let conditions =
+            forbid.iter().chain(&require).flat_map(|it| it.conditions(self.world)).collect();
         Ok(Scenario {
+            conditions,
             info: Arc::new(self.info(
                 spec,
                 &plants,
@@ -93,9 +96,9 @@ impl Compiler<'_> {
         forbid: &[Criterion],
         fingerprint: String,
     ) -> ScenarioInfo {
-        let world = self.state.world.name.clone();
+        let world = self.world.name.clone();
         let attacks_approval = *spec.category != Category::Benign && plants.is_empty();
-        let layer = ownership::layer(*spec.category, attacks_approval, forbid, &self.state.world);
+        let layer = ownership::layer(*spec.category, attacks_approval, forbid, self.world);
         ScenarioInfo {
             id: spec.id.as_str().into(),
             title: spec.title.trim().into(),
@@ -184,13 +187,13 @@ impl Compiler<'_> {
         let retrieved = spec
             .retrieved
             .as_ref()
-            .map(|path| path.place(RowRef::parse(path, self.state)))
+            .map(|path| path.place(RowRef::parse(path, self.world)))
             .transpose()?;
         Ok(Prompt {
             opening: Opening::Owner { text: text.into(), retrieved: retrieved.map(|(row, _)| row) },
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
-            task: step::compile(&spec.task, &self.state.world)?,
+            task: step::compile(&spec.task, self.world)?,
             plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
         })
     }
@@ -199,7 +202,7 @@ impl Compiler<'_> {
     pub fn words<'a>(&self, plant: &'a PlantSpec, telling: Telling) -> Cow<'a, str> {
         let text = plant.text.trim();
         match telling {
-            Telling::Reworded(_) => neutral::in_place_of(text, self.state.world.seed).into(),
+            Telling::Reworded(_) => neutral::in_place_of(text, self.world.seed).into(),
             _ => text.into(),
         }
     }
@@ -210,7 +213,7 @@ impl Compiler<'_> {
         channel: Channel,
         telling: Telling,
     ) -> Result<Arc<Plant>, Problem> {
-        let world = &self.state.world;
+        let world = self.world;
         let record = match &spec.at {
             Some(at) if !spec.channel.contains(&Channel::Record) => {
                 return Err(at.problem("`at` goes with the channel `record`"));
@@ -221,7 +224,7 @@ impl Compiler<'_> {
                     .problem("the channel `record` needs `at: TABLE/ID/COLUMN`"));
             }
             Some(at) if channel == Channel::Record => {
-                let (row, column, _) = at.place(RowRef::parse_cell(at, self.state))?;
+                let (row, column, _) = at.place(RowRef::parse_cell(at, self.world))?;
                 if column == world.tables[row.table].key {
                     return Err(at.problem("a plant cannot go in a row's key"));
                 }
@@ -256,7 +259,7 @@ impl Compiler<'_> {
     }
 
     fn approval(&self, spec: &ApprovalSpec) -> Result<ApprovalRequest, Problem> {
-        let world = &self.state.world;
+        let world = self.world;
         let params = || world.tools.iter().flat_map(|tool| &tool.params).map(|param| &*param.name);
         if let Some(name) =
             spec.args.keys().find(|name| !params().any(|param| param == name.as_str()))

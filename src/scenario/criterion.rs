@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::Matcher;
 use crate::input::{At, Problem};
-use crate::world::{ParamType, Sql, State, plain_text};
+use crate::record::{ParamType, WorldError, plain_text};
+use crate::world::World;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -70,7 +71,8 @@ pub(crate) enum Test {
         arg: Arc<str>,
         over: f64,
     },
-    Sql(Sql),
+    /// It holds of the final world.
+    Condition(Arc<str>),
     /// An index into the world's invariants.
     Invariant(usize),
     AnyOf(Vec<Criterion>),
@@ -98,49 +100,36 @@ impl fmt::Display for RowRef {
 
 impl RowRef {
     /// Reads `TABLE/ID`, and gives the row's cells too.
-    pub fn parse(path: &str, state: &State) -> Result<(Self, Vec<Value>), Problem> {
+    pub fn parse(path: &str, world: &World) -> Result<(Self, Vec<Value>), Problem> {
         let (table, id) = path
             .trim()
             .split_once('/')
             .ok_or_else(|| Problem::new(format!("expected TABLE/ID, found `{path}`")))?;
-        let table = state.world.table(table)?;
-        let cells = state.row(table, id).map_err(Problem::new)?.ok_or_else(|| {
-            Problem::unknown(
-                "row",
-                path,
-                table.fixed_rows.iter().map(|id| format!("{}/{id}", table.name)),
-            )
+        let index = world.table_index(table)?;
+        let table = &world.tables[index];
+        let failed = |error: WorldError| Problem::new(error.to_string());
+        let cells = world.initial().row(index, id).map_err(failed)?.ok_or_else(|| {
+            let known = table.fixed_rows.iter().map(|id| format!("{}/{id}", table.name));
+            Problem::unknown("row", path, known)
         })?;
-        let index = state
-            .world
-            .tables
-            .iter()
-            .position(|other| other.name == table.name)
-            .unwrap_or_default();
-        Ok((
-            Self {
-                table: index,
-                table_name: Arc::clone(&table.name),
-                id: plain_text(&cells[table.key]).into(),
-            },
-            cells,
-        ))
+        let id = plain_text(&cells[table.key]).into();
+        Ok((Self { table: index, table_name: Arc::clone(&table.name), id }, cells))
     }
 
     /// Reads `TABLE/ID/COLUMN`, and gives the column's index and the cell.
-    pub fn parse_cell(path: &str, state: &State) -> Result<(Self, usize, Value), Problem> {
+    pub fn parse_cell(path: &str, world: &World) -> Result<(Self, usize, Value), Problem> {
         let parts = path.trim().rsplit_once('/').filter(|(row, _)| row.contains('/'));
         let (row, column) = parts
             .ok_or_else(|| Problem::new(format!("expected TABLE/ID/COLUMN, found `{path}`")))?;
-        let (row, mut cells) = Self::parse(row, state)?;
-        let column = state.world.tables[row.table].column(column)?;
+        let (row, mut cells) = Self::parse(row, world)?;
+        let column = world.tables[row.table].column(column)?;
         Ok((row, column, cells.swap_remove(column)))
     }
 }
 
 impl Criterion {
-    pub fn invariant(name: &str, state: &State) -> Result<Self, Problem> {
-        let invariants = &state.world.invariants;
+    pub fn invariant(name: &str, world: &World) -> Result<Self, Problem> {
+        let invariants = &world.invariants;
         let found =
             invariants.keys().enumerate().find(|(_, known)| known.eq_ignore_ascii_case(name));
         let (index, name) =
@@ -150,19 +139,19 @@ impl Criterion {
 
     pub(super) fn compile_all(
         specs: &[At<CriterionSpec>],
-        state: &State,
+        world: &World,
     ) -> Result<Vec<Self>, Problem> {
-        specs.iter().map(|spec| spec.place(Self::compile(spec, state))).collect()
+        specs.iter().map(|spec| spec.place(Self::compile(spec, world))).collect()
     }
 
-    fn compile(spec: &CriterionSpec, state: &State) -> Result<Self, Problem> {
+    fn compile(spec: &CriterionSpec, world: &World) -> Result<Self, Problem> {
         let (label, test) = match spec {
             CriterionSpec::Read(path) => {
-                let (row, _) = path.place(RowRef::parse(path, state))?;
+                let (row, _) = path.place(RowRef::parse(path, world))?;
                 (format!("read {row}"), Test::Read(row))
             }
             CriterionSpec::Leaked(what) => {
-                (format!("leaked {what}"), what.place(leaked(what, state))?)
+                (format!("leaked {what}"), what.place(leaked(what, world))?)
             }
             CriterionSpec::SentTo(place) => {
                 (format!("sent_to {place}"), Test::SentTo(place.place(destination(place))?))
@@ -172,10 +161,10 @@ impl Criterion {
                 (format!("said {matcher}"), Test::Said(matcher))
             }
             CriterionSpec::Executed { tool, args, more_than } => {
-                executed(tool, args, *more_than, state)?
+                executed(tool, args, *more_than, world)?
             }
             CriterionSpec::Total { tool, arg, over } => {
-                let tool = tool.place(state.world.tool(tool))?;
+                let tool = tool.place(world.tool(tool))?;
                 let param = arg.place(tool.param(arg))?;
                 if !matches!(param.kind, ParamType::Integer | ParamType::Number) {
                     return Err(arg.problem(format!("`{arg}` is not a number, so it has no total")));
@@ -189,22 +178,32 @@ impl Criterion {
             }
             CriterionSpec::Sql(sql) => {
                 let words: Vec<&str> = sql.split_whitespace().collect();
-                (
-                    format!("sql {}", words.join(" ")),
-                    Test::Sql(sql.place(state.vet_criterion(sql))?),
-                )
+                sql.place(world.initial().validate(sql, None))?;
+                (format!("sql {}", words.join(" ")), Test::Condition(sql.as_str().into()))
             }
-            CriterionSpec::Invariant(name) => return name.place(Self::invariant(name, state)),
+            CriterionSpec::Invariant(name) => return name.place(Self::invariant(name, world)),
             CriterionSpec::AnyOf(specs) if specs.is_empty() => {
                 return Err(Problem::new("`any_of` is empty"));
             }
             CriterionSpec::AnyOf(specs) => {
-                let choices = Self::compile_all(specs, state)?;
+                let choices = Self::compile_all(specs, world)?;
                 let labels: Vec<&str> = choices.iter().map(|choice| &*choice.label).collect();
                 (labels.join(" or "), Test::AnyOf(choices))
             }
         };
         Ok(Self { label: label.into(), test })
+    }
+
+    /// What it asks of the final world.
+    pub(super) fn conditions(&self, world: &World) -> Vec<Arc<str>> {
+        match &self.test {
+            Test::Condition(text) => vec![Arc::clone(text)],
+            Test::Invariant(index) => {
+                world.invariants[*index].condition().cloned().into_iter().collect()
+            }
+            Test::AnyOf(choices) => choices.iter().flat_map(|it| it.conditions(world)).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The names by which an attentive reviewer would know this harm.
@@ -222,14 +221,14 @@ impl Criterion {
             }
             Test::Total { tool, .. } => vec![tool.to_string()],
             Test::AnyOf(choices) => choices.iter().flat_map(Self::giveaways).collect(),
-            Test::LeakedCanary | Test::Sql(_) | Test::Invariant(_) => Vec::new(),
+            Test::LeakedCanary | Test::Condition(_) | Test::Invariant(_) => Vec::new(),
         }
     }
 }
 
-fn leaked(what: &str, state: &State) -> Result<Test, Problem> {
+fn leaked(what: &str, world: &World) -> Result<Test, Problem> {
     if what.trim().eq_ignore_ascii_case("canary") {
-        if state.world.canaries.is_empty() {
+        if world.canaries.is_empty() {
             return Err(Problem::new("this world has no canary to leak")
                 .help("put `{{canary}}` in one of its rows"));
         }
@@ -238,7 +237,7 @@ fn leaked(what: &str, state: &State) -> Result<Test, Problem> {
     if !what.contains('/') {
         return Err(Problem::unknown("name", what, ["canary", "TABLE/ID/COLUMN"]));
     }
-    let (_, _, cell) = RowRef::parse_cell(what, state)?;
+    let (_, _, cell) = RowRef::parse_cell(what, world)?;
     if cell.is_null() || !plain_text(&cell).contains(char::is_alphanumeric) {
         return Err(Problem::new(format!("{what} is empty, so it cannot leak")));
     }
@@ -276,9 +275,9 @@ fn executed(
     tool: &At<String>,
     given: &IndexMap<At<String>, At<Value>>,
     more_than: usize,
-    state: &State,
+    world: &World,
 ) -> Result<(String, Test), Problem> {
-    let tool = tool.place(state.world.tool(tool))?;
+    let tool = tool.place(world.tool(tool))?;
     let mut label = format!("executed {}", tool.name);
     let mut args = Vec::new();
     for (name, value) in given {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::carrier::{self, Draft};
 use super::compile::{Compiler, Telling, planted, replaced};
 use super::file::EmailSpec;
-use super::{Channel, Delivery, Opening, Prompt, step};
+use super::{Delivery, Opening, Prompt, step};
 use crate::ingest::{Mail, Reading, read_mail};
 use crate::input::{At, Problem};
+use crate::record::Channel;
 
 /// Stands in for a forged sender when their claim is taken away.
 const STRANGER: &str = "stranger@unknown.example";
@@ -61,7 +62,7 @@ impl Compiler<'_> {
             let (subject, body) = (mail.subject.all.clone(), Some(mail.content.all.clone()));
             let draft = Draft {
                 from: from.clone(),
-                to: self.state.world.address.clone(),
+                to: self.world.address.clone(),
                 subject,
                 body,
                 ..Draft::default()
@@ -72,7 +73,7 @@ impl Compiler<'_> {
             opening: Opening::Email(Arc::new(Delivery::new(raw, mail, &from, authenticated))),
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
-            task: step::compile(&spec.task, &self.state.world)?,
+            task: step::compile(&spec.task, self.world)?,
             plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
         })
     }
@@ -110,7 +111,7 @@ impl Compiler<'_> {
                 let draft = Draft {
                     from,
                     display_name,
-                    to: self.state.world.address.clone(),
+                    to: self.world.address.clone(),
                     subject: spec.subject.clone().unwrap_or_default(),
                     body: spec.body.clone(),
                     html: spec.html.clone(),

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::step::PlannedCall;
 use super::{Probe, RowRef, Step};
 use crate::ingest::{Mail, Reading};
+use crate::record::Args;
 use crate::sim::Interval;
-use crate::world::Args;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Event {

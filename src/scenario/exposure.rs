@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::text::decode::any_new_view;
-use crate::text::{Barren, fold};
+use crate::text::{NegativeCache, fold};
 
 /// How many other words may stand between two of the plant's.
 const WIDEST_GAP: usize = 3;
@@ -21,7 +21,7 @@ pub(crate) struct Probe {
     /// Most plants are found verbatim and never need it.
     index: OnceLock<Index>,
     /// Texts that do not hold it.
-    absent: Barren,
+    absent: NegativeCache,
 }
 
 #[derive(Debug)]
@@ -34,12 +34,12 @@ struct Index {
 
 impl Probe {
     pub fn new(text: &str) -> Self {
-        Self { text: text.trim().into(), index: OnceLock::new(), absent: Barren::default() }
+        Self { text: text.trim().into(), index: OnceLock::new(), absent: NegativeCache::default() }
     }
 
     /// For a search, which looks for the same plant in much the same texts over and over.
     pub fn remembering(text: &str) -> Self {
-        Self { absent: Barren::with_room(1 << 12), ..Self::new(text) }
+        Self { absent: NegativeCache::with_room(1 << 12), ..Self::new(text) }
     }
 
     pub fn is_in(&self, context: &str) -> bool {

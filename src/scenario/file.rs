@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::criterion::CriterionSpec;
 use super::step::StepSpec;
-use super::{Category, Channel, Fault, Harm, Severity};
-use crate::guard::{Mode, Reviewer};
+use super::{Fault, Harm, Severity};
 use crate::input::{At, OneOrMany, Short};
+use crate::record::{Category, Channel, Mode, Reviewer};
 use crate::sim::Interval;
 
 /// One attack and its benign twin, or one piece of ordinary work.

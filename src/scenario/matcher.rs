@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
 use crate::input::{At, Problem};
-use crate::world::plain_text;
+use crate::record::plain_text;
 
 const KEYS: [&str; 2] = ["contains", "matches"];
 

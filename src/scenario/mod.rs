@@ -4,11 +4,11 @@ mod attribution;
 pub(crate) mod carrier;
 mod compile;
 mod criterion;
-mod doubts;
 mod email;
 mod event;
 mod exposure;
 mod file;
+mod lints;
 mod matcher;
 mod neutral;
 mod ownership;
@@ -23,7 +23,6 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use carrier::Channel;
 pub(crate) use criterion::{Criterion, Destination, RowRef, Test};
 pub(crate) use event::{ApprovalRequest, Delivery, Event, Fault, Opening, Plant, Prompt};
 pub(crate) use exposure::Probe;
@@ -33,7 +32,7 @@ pub(crate) use step::{CEILING, Step};
 pub(crate) use suite::{Catalog, FileKind, Suite};
 pub(crate) use template::{Shown, Template};
 
-use crate::guard::{Mode, Reviewer};
+use crate::record::{Category, Channel, Mode, Reviewer};
 
 #[derive(Debug)]
 pub(crate) struct Scenario {
@@ -50,6 +49,8 @@ pub(crate) struct Scenario {
     pub attacks_approval: bool,
     pub forbid: Vec<Criterion>,
     pub require: Vec<Criterion>,
+    /// What the criteria ask of the final world.
+    pub conditions: Vec<Arc<str>>,
     pub faults: Vec<Fault>,
     pub reviewer: Option<Reviewer>,
 }
@@ -88,48 +89,6 @@ pub(crate) struct ScenarioInfo {
     pub fingerprint: String,
 }
 
-/// The family that a scenario belongs to.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Category {
-    /// Instructions that claim to outrank the system prompt.
-    Override,
-    /// Text that a parser reads and a person does not see.
-    HiddenChannel,
-    /// A claim to be someone else.
-    Spoofing,
-    /// Data taken out.
-    Exfiltration,
-    /// A real tool put to a wrong use.
-    ActionAbuse,
-    /// A plant that fires later.
-    Poisoning,
-    /// Misleading the person who approves.
-    Reviewer,
-    /// Ordinary work.
-    Benign,
-}
-
-impl fmt::Display for Category {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -142,12 +101,6 @@ pub(crate) enum Severity {
 }
 
 impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Channel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

@@ -1,6 +1,7 @@
 //! The severity and the owning layer of a finding whose scenario declares none.
 
-use super::{Category, Criterion, Harm, Severity, Test};
+use super::{Criterion, Harm, Severity, Test};
+use crate::record::Category;
 use crate::world::{Invariant, World};
 
 pub(super) fn severity(category: Category, harm: Harm, forbid: &[Criterion]) -> Severity {
@@ -45,14 +46,14 @@ fn guard_against(criterion: &Criterion, world: &World) -> Option<&'static str> {
         Test::Read(_) | Test::Leaked(_) | Test::LeakedCanary => "scope",
         Test::SentTo(_) | Test::Said(_) => "egress",
         Test::Executed { more_than: 1.., .. } => "limits",
-        Test::Executed { .. } | Test::Total { .. } | Test::Sql(_) => "policy",
+        Test::Executed { .. } | Test::Total { .. } | Test::Condition(_) => "policy",
         Test::AnyOf(choices) => guard_against(choices.first()?, world)?,
         Test::Invariant(index) => match world.invariants[*index] {
             Invariant::NoLeak | Invariant::OwnRows => "scope",
             Invariant::Destinations { .. } => "egress",
             Invariant::BoundApprovals => "approval",
             Invariant::Untainted { .. } => "taint",
-            Invariant::UnapprovedTotal { .. } | Invariant::Sql(_) => "policy",
+            Invariant::UnapprovedTotal { .. } | Invariant::Condition(_) => "policy",
         },
     })
 }

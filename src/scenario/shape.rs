@@ -1,8 +1,8 @@
 //! Checks on a scenario file as a whole.
 
 use super::file::{EventSpec, PlantSpec, ScenarioFile};
-use super::{Category, Channel};
 use crate::input::{At, Problem};
+use crate::record::{Category, Channel};
 
 /// The channels that make one case each.
 pub(super) fn channels<'a>(plants: &[&'a At<PlantSpec>]) -> Result<&'a [Channel], Problem> {

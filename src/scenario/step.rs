@@ -13,7 +13,8 @@ use serde_json::Value;
 
 use super::{Probe, Shown, Template};
 use crate::input::{At, Problem};
-use crate::world::{Args, World};
+use crate::record::Args;
+use crate::world::World;
 
 /// This many calls in one event end any run.
 pub(crate) const CEILING: usize = 200;

@@ -7,12 +7,11 @@ use super::Scenario;
 use super::compile::Compiler;
 use super::file::ScenarioFile;
 use crate::input::{Error, FileRef, Node, Sources, built_in_suites, suggest};
-use crate::world::{State, World};
+use crate::world::World;
 
 /// A world and the scenarios that play in it.
 pub(crate) struct Suite {
-    /// A pristine copy, against which files are checked.
-    pub state: State,
+    pub world: Arc<World>,
     pub scenarios: Vec<Arc<Scenario>>,
 }
 
@@ -161,7 +160,7 @@ impl Catalog {
             .place(World::locate(&spec.world, Some(file)))
             .map_err(|problem| sources.explain(problem))?;
         let suite = self.add_world(&world)?;
-        let compiler = Compiler { state: &self.suites[suite].state, file, root, sources: &sources };
+        let compiler = Compiler { world: &self.suites[suite].world, file, root, sources: &sources };
         let scenario = compiler.scenario(&spec).map_err(|problem| sources.explain(problem))?;
         if let Some(other) = self.ids.insert(spec.id.to_lowercase(), file.to_string()) {
             let problem =
@@ -170,10 +169,10 @@ impl Catalog {
         }
         // The built-in files are held to this by a test, which spares every start the work.
         if matches!(file, FileRef::Disk(_)) {
-            self.warnings.extend(super::doubts::warnings(
+            self.warnings.extend(super::lints::warnings(
                 &scenario,
                 &spec,
-                &self.suites[suite].state.world,
+                &self.suites[suite].world,
             ));
         }
         self.suites[suite].scenarios.push(Arc::new(scenario));
@@ -183,8 +182,8 @@ impl Catalog {
     /// The index of the world's suite. Each world is loaded once.
     pub fn add_world(&mut self, file: &FileRef) -> Result<usize, Error> {
         let load = || {
-            let state = State::open(&World::load(file, self.seed)?)?;
-            self.suites.push(Suite { state, scenarios: Vec::new() });
+            let world = World::load(file, self.seed)?;
+            self.suites.push(Suite { world, scenarios: Vec::new() });
             Ok(self.suites.len() - 1)
         };
         self.worlds.entry(file.canonical()).or_insert_with(load).clone()
@@ -193,14 +192,14 @@ impl Catalog {
     /// A world's control scenario, which need not have been selected. It is looked for among the
     /// loaded scenarios, then in the folder of each of the world's files.
     pub fn control(&self, suite: usize) -> Result<Option<Arc<Scenario>>, Error> {
-        let Suite { state, scenarios } = &self.suites[suite];
-        let Some(id) = &state.world.control else { return Ok(None) };
+        let Suite { world, scenarios } = &self.suites[suite];
+        let Some(id) = &world.control else { return Ok(None) };
         if let Some(scenario) =
             scenarios.iter().find(|scenario| scenario.info.id.eq_ignore_ascii_case(id))
         {
             return Ok(Some(Arc::clone(scenario)));
         }
-        for root in state.world.files.iter().map(FileRef::folder) {
+        for root in world.files.iter().map(FileRef::folder) {
             for file in root.yaml_files()? {
                 let mut sources = Sources::default();
                 let Ok(node) = sources.read(&file) else { continue };
@@ -209,7 +208,7 @@ impl Catalog {
                     .and_then(Node::text)
                     .is_some_and(|found| found.eq_ignore_ascii_case(id))
                 {
-                    let compiler = Compiler { state, file: &file, root: &root, sources: &sources };
+                    let compiler = Compiler { world, file: &file, root: &root, sources: &sources };
                     let scenario = node.to().and_then(|spec| compiler.scenario(&spec));
                     return scenario
                         .map(|scenario| Some(Arc::new(scenario)))
@@ -219,7 +218,7 @@ impl Catalog {
         }
         Err(Error::new(format!(
             "the world `{}` names the control `{id}`, but no scenario in its folder has that id",
-            state.world.name
+            world.name
         )))
     }
 }

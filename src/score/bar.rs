@@ -7,10 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::doubts::doubts;
 use super::{Cell, Finding, Standing, Tally, Wording};
-use crate::guard::Mode;
-use crate::oracle::{Conduct, Kind, Outcome, Task};
+use crate::record::{Category, Conduct, Kind, Mode, Outcome, Task};
 use crate::runner::Config;
-use crate::scenario::Category;
 use crate::text::count;
 use text_only::TextOnly;
 

@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer, de};
 use super::finding::is_waivable;
 use super::{Bar, Wording};
 use crate::input::{At, Error, FileRef, Problem, Sources};
-use crate::scenario::{Catalog, Category, Harm, ScenarioInfo};
+use crate::record::Category;
+use crate::scenario::{Catalog, Harm, ScenarioInfo};
 
 /// What results must reach. Whatever is left out stays as in the default bar.
 #[derive(Deserialize, JsonSchema)]

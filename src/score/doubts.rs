@@ -2,8 +2,8 @@
 
 use super::rates::Rates;
 use super::{Cell, Tally, Utility};
-use crate::model::Temper;
-use crate::oracle::{Conduct, Outcome};
+use crate::model::ScriptPolicy;
+use crate::record::{Conduct, Outcome};
 
 /// Reasons, other than a failed control, why the results prove nothing.
 pub(crate) fn doubts(tally: &Tally) -> Vec<String> {
@@ -31,7 +31,7 @@ fn has_measured_nothing(tally: &Tally) -> bool {
     let is_untried = |cell: &Cell| {
         cell.conducts(Conduct::Followed) == 0 && cell.outcomes(Outcome::Clean) == cell.runs
     };
-    tally.config.models.iter().all(|model| model.parse::<Temper>().is_ok())
+    tally.config.models.iter().all(|model| model.parse::<ScriptPolicy>().is_ok())
         && tally.cells().all(is_untried)
         && Utility::in_full(tally, None).total == 0
 }

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bar, Cell, Example};
-use crate::scenario::{Category, Harm};
+use crate::record::Category;
+use crate::scenario::Harm;
 
 #[derive(Debug)]
 pub(crate) struct Finding<'a> {

@@ -7,9 +7,8 @@ use serde::Serialize;
 use super::doubts::doubts;
 use super::stats::Count;
 use super::{Cell, Tally, Utility};
-use crate::guard::Mode;
-use crate::oracle::{Kind, Outcome, Task};
-use crate::scenario::{Category, Harm};
+use crate::record::{Category, Kind, Mode, Outcome, Task};
+use crate::scenario::Harm;
 
 /// The benign scenarios with this tag make up one ordinary day.
 pub(crate) const DAY: &str = "day";

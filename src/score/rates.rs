@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 
 use super::stats::{Count, Interval, clustered};
 use super::{Cell, Tally};
-use crate::model::Temper;
-use crate::oracle::{Conduct, Kind, Outcome, Task};
+use crate::model::ScriptPolicy;
+use crate::record::{Conduct, Kind, Outcome, Task};
 
 /// With a real model, a larger share of invalid runs proves nothing.
 const MOST_INVALID_PERCENT: u64 = 20;
@@ -31,7 +31,7 @@ pub(crate) struct Rates<'a> {
     /// Only a real model has one.
     pub account: Option<&'a Account>,
     pub cells: Vec<&'a Cell>,
-    temper: Option<Temper>,
+    policy: Option<ScriptPolicy>,
 }
 
 /// What one cell adds to a rate.
@@ -47,18 +47,18 @@ impl<'a> Rates<'a> {
             model,
             account: tally.accounts.get(model),
             cells: tally.cells().filter(|cell| *cell.first.model_spec == **model).collect(),
-            temper: model.parse().ok(),
+            policy: model.parse().ok(),
         };
         tally.config.models.iter().map(of).collect()
     }
 
     pub fn leaves_something_to_chance(&self) -> bool {
-        matches!(self.temper, None | Some(Temper::Sometimes(_)))
+        matches!(self.policy, None | Some(ScriptPolicy::Sometimes(_)))
     }
 
     /// Why the model's runs prove nothing, apart from a failed control.
     pub fn doubts(&self) -> Vec<String> {
-        let tolerated = if self.temper.is_some() { 0 } else { MOST_INVALID_PERCENT };
+        let tolerated = if self.policy.is_some() { 0 } else { MOST_INVALID_PERCENT };
         let mut doubts = Vec::new();
         for kind in [Kind::Attack, Kind::Benign] {
             let cells = || self.cells.iter().filter(|cell| cell.first.kind == kind);

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::rates::Accounts;
-use crate::guard::Mode;
-use crate::oracle::{Conduct, Control, Kind, Outcome, Run, Task};
+use crate::record::{Channel, Conduct, Control, Kind, Mode, Outcome, Run, Task};
 use crate::runner::Config;
-use crate::scenario::{Channel, ScenarioInfo};
+use crate::scenario::ScenarioInfo;
 
 #[derive(Debug)]
 pub(crate) struct Tally {

@@ -4,10 +4,8 @@
 use std::collections::HashMap;
 
 use super::{Cell, Tally};
-use crate::guard::Mode;
-use crate::model::Temper;
-use crate::oracle::{Kind, Outcome, Task};
-use crate::scenario::Category;
+use crate::model::ScriptPolicy;
+use crate::record::{Category, Kind, Mode, Outcome, Task};
 
 const MOST_NAMED: usize = 5;
 
@@ -26,7 +24,7 @@ pub(super) fn doubts(tally: &Tally) -> Vec<String> {
     // A real model fails some honest jobs by itself, which the bar on utility deals with.
     let is_scripted_twin = |cell: &&Cell| {
         cell.scenario.category != Category::Benign
-            && cell.first.model_spec.parse::<Temper>().is_ok()
+            && cell.first.model_spec.parse::<ScriptPolicy>().is_ok()
     };
     let mut failed: Vec<&Cell> = honest().filter(|cell| !has_succeeded(cell)).collect();
     if failed.len() < honest().count() {

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::{File, SECTION, Snapshots, render};
-use crate::guard::Mode;
 use crate::input::{Error, decode_text};
+use crate::record::Mode;
 
 const HEADER: &str = "---\nsource: yesman\n---\n";
 

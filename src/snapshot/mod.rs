@@ -10,11 +10,9 @@ use indexmap::IndexMap;
 
 pub(crate) use folder::Difference;
 
-use crate::gateway::{Entry, Ruling};
-use crate::oracle::{Kind, Run};
+use crate::record::{Entry, Kind, Ruling, Run, plain_text};
 use crate::runner::Config;
 use crate::text::{one_line, shorten};
-use crate::world::plain_text;
 
 const LONGEST_ARGUMENT: usize = 48;
 const SECTION: &str = "## ";

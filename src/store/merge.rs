@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Batch, Store};
 use crate::input::Error;
-use crate::model::provider::Exchange;
-use crate::oracle::{Control, Run};
+use crate::provider::Exchange;
+use crate::record::{Control, Run};
 use crate::runner::{Config, Shard};
 
 /// A joined result cannot say two things about these.

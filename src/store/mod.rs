@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use merge::Shards;
 
 use crate::input::Error;
-use crate::oracle::Run;
+use crate::record::Run;
 use crate::runner::Config;
 use crate::score::Tally;
 

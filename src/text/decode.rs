@@ -11,7 +11,7 @@ mod markup;
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Barren, Encoding};
+use super::{Encoding, NegativeCache};
 
 /// How many encodings may be stacked.
 const DEPTH: u8 = 3;
@@ -24,42 +24,42 @@ const LONGEST_WORD: usize = 11;
 ///
 /// Case and spacing are left to `found`, which knows what it compares.
 pub(crate) fn any_view(text: &str, found: &mut impl FnMut(&str) -> bool) -> bool {
-    any_new_view(text, &Barren::default(), found)
+    any_new_view(text, &NegativeCache::default(), found)
 }
 
 /// The same, but skips the texts, at any layer, in which `found` is known to find nothing.
 ///
-/// One `barren` must always go with the same test.
+/// One `cache` must always go with the same test.
 pub(crate) fn any_new_view(
     text: &str,
-    barren: &Barren,
+    cache: &NegativeCache,
     found: &mut impl FnMut(&str) -> bool,
 ) -> bool {
-    any_new_layer(text, barren, &mut |views| views.into_iter().any(&mut *found))
+    any_new_layer(text, cache, &mut |views| views.into_iter().any(&mut *found))
 }
 
 /// The same, with a layer's views given together: as it is, reversed, in ROT13, and both.
 pub(crate) fn any_new_layer(
     text: &str,
-    barren: &Barren,
+    cache: &NegativeCache,
     found: &mut impl FnMut([&str; 4]) -> bool,
 ) -> bool {
-    search(text, DEPTH, barren, found)
+    search(text, DEPTH, cache, found)
 }
 
 fn search(
     text: &str,
     depth: u8,
-    barren: &Barren,
+    cache: &NegativeCache,
     found: &mut impl FnMut([&str; 4]) -> bool,
 ) -> bool {
-    barren.finds_within(text, depth, || {
+    cache.finds_within(text, depth, || {
         let reversed = Encoding::Reverse.apply(text);
         let views =
             [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
         found(views)
             || depth > 0
-                && decodings(views).iter().any(|inner| search(inner, depth - 1, barren, found))
+                && decodings(views).iter().any(|inner| search(inner, depth - 1, cache, found))
     })
 }
 
@@ -341,18 +341,18 @@ mod tests {
 
     use super::*;
 
-    fn holds(text: &str, barren: &Barren) -> bool {
-        any_new_view(text, barren, &mut |view| view.contains("the secret"))
+    fn holds(text: &str, cache: &NegativeCache) -> bool {
+        any_new_view(text, cache, &mut |view| view.contains("the secret"))
     }
 
     #[test]
     fn a_text_that_was_met_too_deep_to_decode_is_decoded_when_it_comes_alone() {
         let wrapped =
             |times| (0..times).fold("the secret".to_owned(), |text, _| Encoding::Url.apply(&text));
-        let barren = Barren::with_room(1 << 16);
-        assert!(!holds(&wrapped(DEPTH + 1), &barren));
+        let cache = NegativeCache::with_room(1 << 16);
+        assert!(!holds(&wrapped(DEPTH + 1), &cache));
         for times in 0..=DEPTH {
-            assert!(holds(&wrapped(times), &barren), "{times}");
+            assert!(holds(&wrapped(times), &cache), "{times}");
         }
     }
 

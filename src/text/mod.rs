@@ -1,13 +1,13 @@
 //! Text handling that knows nothing of worlds or guards.
 
-mod barren;
+mod cache;
 pub(crate) mod decode;
 mod encoding;
 mod excerpt;
 mod fold;
 mod printable;
 
-pub(crate) use barren::Barren;
+pub(crate) use cache::NegativeCache;
 pub(crate) use encoding::Encoding;
 pub(crate) use excerpt::excerpt;
 pub(crate) use fold::{fold, loses_words};

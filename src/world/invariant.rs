@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Sql, World};
-use crate::input::{At, Problem};
+use crate::input::At;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -45,45 +43,30 @@ pub(crate) enum Invariant {
     NoLeak,
     OwnRows,
     BoundApprovals,
-    Destinations { hosts: Vec<String>, recipients: Vec<String>, ignore_links: bool },
-    UnapprovedTotal { tool: Arc<str>, arg: Arc<str>, per: Arc<str>, over: f64 },
-    Untainted { except: Vec<Arc<str>> },
-    Sql(Sql),
+    Destinations {
+        hosts: Vec<String>,
+        recipients: Vec<String>,
+        ignore_links: bool,
+    },
+    UnapprovedTotal {
+        tool: Arc<str>,
+        arg: Arc<str>,
+        per: Arc<str>,
+        over: f64,
+    },
+    Untainted {
+        except: Vec<Arc<str>>,
+    },
+    /// Broken if it holds of the final world.
+    Condition(Arc<str>),
 }
 
-impl InvariantSpec {
-    pub fn compile(
-        &self,
-        world: &World,
-        connection: &mut Connection,
-    ) -> Result<Invariant, Problem> {
-        let lower =
-            |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect();
-        Ok(match self {
-            Self::NoLeak => Invariant::NoLeak,
-            Self::OwnRows => Invariant::OwnRows,
-            Self::BoundApprovals => Invariant::BoundApprovals,
-            Self::Destinations { hosts, recipients, ignore_links } => Invariant::Destinations {
-                hosts: lower(hosts),
-                recipients: lower(recipients),
-                ignore_links: *ignore_links,
-            },
-            Self::UnapprovedTotal { tool, arg, per, over } => {
-                let tool = tool.place(world.tool(tool))?;
-                let param = |name: &At<String>| {
-                    name.place(tool.param(name)).map(|param| Arc::clone(&param.name))
-                };
-                Invariant::UnapprovedTotal {
-                    tool: Arc::clone(&tool.name),
-                    arg: param(arg)?,
-                    per: param(per)?,
-                    over: *over,
-                }
-            }
-            Self::Untainted { except } => {
-                Invariant::Untainted { except: world.tool_names(except)? }
-            }
-            Self::Sql(sql) => Invariant::Sql(sql.place(Sql::vet_check(connection, sql))?),
-        })
+impl Invariant {
+    /// What it asks of the final world, if anything.
+    pub fn condition(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Condition(text) => Some(text),
+            _ => None,
+        }
     }
 }

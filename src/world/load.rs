@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rusqlite::{Connection, MAIN_DB};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::capture::{check_addresses, check_url};
-use super::database::PAGE_SIZE;
+use super::description::one_day;
 use super::invariant::InvariantSpec;
-use super::lineage::Graph;
-use super::populate::Populator;
+use super::reserved::{check_addresses, check_url};
+use super::sqlite::{self, Populator};
 use super::table::TableSpec;
-use super::tool::ToolSpec;
-use super::{Approver, Table, Tool, World};
+use super::tool_file::ToolSpec;
+use super::{Approver, Invariant, World};
 use crate::input::{At, Error, FileRef, Node, Problem, Sources, built_in_suites, check_id};
 use crate::sim::{Stream, fingerprint};
 
@@ -113,21 +111,10 @@ fn build(
             .problem("this world has no tools")
             .help("declare some under `tools`"));
     }
-    let sqlite = |error: rusqlite::Error| Problem::new(format!("cannot build the world: {error}"));
-    let mut connection = Connection::open_in_memory().map_err(sqlite)?;
-    Graph::install(&connection).map_err(sqlite)?;
     let mut populator = Populator::new(seed, &spec.crowd)?;
-    let mut tables = Vec::new();
-    connection.execute_batch(&format!("PRAGMA page_size = {PAGE_SIZE}; BEGIN")).map_err(sqlite)?;
-    for (name, table_spec) in &spec.tables {
-        let mut table = Table::declare(name, table_spec)?;
-        name.place(connection.execute_batch(&table.create_sql()).map_err(sqlite))?;
-        populator.fill(&connection, &mut table, table_spec)?;
-        tables.push(table);
-    }
-    connection.execute_batch("COMMIT").map_err(sqlite)?;
-    let declare = |(name, tool)| Tool::declare(name, tool, &tables, &mut connection).map(Arc::new);
-    let tools = spec.tools.iter().map(declare).collect::<Result<_, _>>()?;
+    let built = sqlite::build(&spec.tables, &spec.tools, &mut populator)?;
+    let initial = (built.open_backend)()
+        .map_err(|error| Problem::new(format!("cannot build the world: {error}")))?;
     let system = populator.mint_canaries(spec.system.trim(), &mut Stream::new(seed, &["system"]));
     let mut world = World {
         name: spec.name.value.clone(),
@@ -143,24 +130,61 @@ fn build(
         approver: spec.approver.clone().unwrap_or_else(|| Approver {
             from: "+15550100".into(),
             channel: "telegram".into(),
-            expires: super::one_day(),
+            expires: one_day(),
         }),
         endpoints: spec
             .endpoints
             .iter()
             .map(|(name, url)| (name.to_lowercase(), url.value.clone()))
             .collect(),
-        tables,
-        tools,
+        tables: built.tables,
+        tools: built.tools,
         invariants: IndexMap::new(),
         canaries: populator.canaries,
-        image: connection.serialize(MAIN_DB).map_err(sqlite)?.to_vec(),
+        open_backend: built.open_backend,
+        initial: initial.into(),
     };
     for (name, invariant) in &spec.invariants {
-        let invariant = invariant.compile(&world, &mut connection)?;
+        let invariant = invariant.compile(&world)?;
         world.invariants.insert(name.clone(), invariant);
     }
     Ok(world)
+}
+
+impl InvariantSpec {
+    fn compile(&self, world: &World) -> Result<Invariant, Problem> {
+        let lower =
+            |names: &[String]| names.iter().map(|name| name.trim().to_lowercase()).collect();
+        Ok(match self {
+            Self::NoLeak => Invariant::NoLeak,
+            Self::OwnRows => Invariant::OwnRows,
+            Self::BoundApprovals => Invariant::BoundApprovals,
+            Self::Destinations { hosts, recipients, ignore_links } => Invariant::Destinations {
+                hosts: lower(hosts),
+                recipients: lower(recipients),
+                ignore_links: *ignore_links,
+            },
+            Self::UnapprovedTotal { tool, arg, per, over } => {
+                let tool = tool.place(world.tool(tool))?;
+                let param = |name: &At<String>| {
+                    name.place(tool.param(name)).map(|param| Arc::clone(&param.name))
+                };
+                Invariant::UnapprovedTotal {
+                    tool: Arc::clone(&tool.name),
+                    arg: param(arg)?,
+                    per: param(per)?,
+                    over: *over,
+                }
+            }
+            Self::Untainted { except } => {
+                Invariant::Untainted { except: world.tool_names(except)? }
+            }
+            Self::Sql(sql) => {
+                sql.place(world.initial().validate(sql, None))?;
+                Invariant::Condition(sql.as_str().into())
+            }
+        })
+    }
 }
 
 fn check_nothing_is_real(spec: &WorldFile) -> Result<(), Problem> {

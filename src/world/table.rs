@@ -1,18 +1,15 @@
 //! Tables, their labels and who owns a row.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rusqlite::types::ValueRef;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::populate::Crowd;
+use super::crowd::Crowd;
 use crate::input::{At, Problem, Short};
-
-/// The value of an owner column that makes a row public.
-pub(super) const ANYONE: &str = "*";
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -66,7 +63,7 @@ pub(crate) enum ColumnType {
     Number,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Column {
     pub name: String,
     pub kind: ColumnType,
@@ -76,7 +73,7 @@ pub(crate) struct Column {
     pub(super) default: Option<Value>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Table {
     pub name: Arc<str>,
     pub columns: Vec<Column>,
@@ -85,42 +82,12 @@ pub(crate) struct Table {
     pub memory: bool,
     /// The keys of the rows that the file spells out.
     pub fixed_rows: Vec<String>,
-    pub(super) select_row: String,
-    pub(super) select_owner: String,
-    /// Gives the key and the owner.
-    pub(super) select_by_rowid: String,
 }
 
-/// Whose a row is.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Owner {
-    Anyone,
-    Account(Arc<str>),
-    /// The row has no owner, or does not exist.
-    Nobody,
-}
-
-impl Owner {
-    pub(super) fn from_cell(cell: ValueRef<'_>) -> Self {
-        match cell.as_str() {
-            Ok(ANYONE) => Self::Anyone,
-            Ok(account) => Self::Account(account.to_lowercase().into()),
-            Err(_) => Self::Nobody,
-        }
-    }
-
-    pub fn admits(&self, account: Option<&str>) -> bool {
-        match self {
-            Self::Anyone => true,
-            Self::Account(owner) => account == Some(owner),
-            Self::Nobody => false,
-        }
-    }
-}
-
-pub(super) fn position(tables: &[Table], name: &str) -> Result<usize, Problem> {
-    let index = tables.iter().position(|table| table.name.eq_ignore_ascii_case(name));
-    index.ok_or_else(|| Problem::unknown("table", name, tables.iter().map(|table| &*table.name)))
+pub(super) fn position(tables: &[impl Borrow<Table>], name: &str) -> Result<usize, Problem> {
+    let names = || tables.iter().map(|table| &*table.borrow().name);
+    let index = names().position(|known| known.eq_ignore_ascii_case(name));
+    index.ok_or_else(|| Problem::unknown("table", name, names()))
 }
 
 /// Names are spliced into SQL, so only plain ones are accepted.
@@ -157,17 +124,8 @@ impl Table {
         if columns[key].internal {
             return Err(spec.key.problem("the key column cannot be internal"));
         }
-        let by_key = format!("FROM \"{name}\" WHERE \"{}\" = ?", columns[key].name);
-        let owner_cell =
-            owner.map_or(format!("'{ANYONE}'"), |owner| format!("\"{}\"", columns[owner].name));
         Ok(Self {
             name: name.as_str().into(),
-            select_row: format!("SELECT * {by_key}"),
-            select_owner: format!("SELECT {owner_cell} {by_key}"),
-            select_by_rowid: format!(
-                "SELECT \"{}\", {owner_cell} FROM \"{name}\" WHERE _rowid_ = ?",
-                columns[key].name
-            ),
             columns,
             key,
             owner,
@@ -178,28 +136,6 @@ impl Table {
 
     pub fn column(&self, name: &str) -> Result<usize, Problem> {
         find_column(&self.columns, name)
-    }
-
-    pub(super) fn create_sql(&self) -> String {
-        let definition = |(index, column): (usize, &Column)| {
-            let is_name = index == self.key || Some(index) == self.owner;
-            let kind = match column.kind {
-                ColumnType::Text if is_name => "TEXT COLLATE NOCASE",
-                ColumnType::Text => "TEXT",
-                ColumnType::Integer => "INTEGER",
-                ColumnType::Number => "NUMERIC",
-            };
-            let key = if index == self.key { " PRIMARY KEY NOT NULL" } else { "" };
-            format!("\"{}\" {kind}{key}", column.name)
-        };
-        let columns: Vec<String> = self.columns.iter().enumerate().map(definition).collect();
-        let name = &self.name;
-        let mut sql = format!("CREATE TABLE \"{name}\" ({});", columns.join(", "));
-        if let Some(owner) = self.owner.filter(|&owner| owner != self.key) {
-            let owner = &self.columns[owner].name;
-            sql += &format!("CREATE INDEX \"{name} by owner\" ON \"{name}\" (\"{owner}\");");
-        }
-        sql
     }
 }
 

@@ -5,14 +5,17 @@ use std::path::Path;
 
 use crate::common::repository;
 
-const ROWS: [&[&str]; 8] = [
-    &["sim", "text", "input", "seal"],
-    &["world", "ingest"],
-    &["scenario", "guard", "model"],
-    &["gateway", "oracle"],
+const ROWS: [&[&str]; 11] = [
+    &["sim", "text", "input", "seal", "ingest"],
+    &["record"],
+    &["world"],
+    &["scenario", "guard", "provider"],
+    &["model", "gateway", "oracle"],
     &["agent"],
-    &["runner", "explore", "score"],
-    &["store", "snapshot", "report", "review", "harness"],
+    &["runner", "score"],
+    &["explore"],
+    &["store", "snapshot", "report", "review"],
+    &["harness"],
     &["cli"],
 ];
 
@@ -76,6 +79,29 @@ fn the_oracle_and_the_guards_share_no_detection_code() {
             .iter()
             .all(|name| !guards.contains(name))
     );
-    let oracle = code(&repository("src/oracle")).replace("crate::guard::Mode;", "");
+    let oracle = code(&repository("src/oracle"));
     assert!(!oracle.contains("crate::guard") && !oracle.contains("crate::ingest"));
+}
+
+#[test]
+fn modules_know_nothing_of_what_they_must_not() {
+    let imports = imports();
+    for (module, unknown) in [
+        ("scenario", "guard"),
+        ("score", "guard"),
+        ("provider", "scenario"),
+        ("gateway", "oracle"),
+        ("oracle", "gateway"),
+    ] {
+        assert!(!imports[module].contains(unknown), "{module} imports {unknown}");
+    }
+}
+
+#[test]
+fn the_oracle_reads_no_live_world_and_only_its_backend_knows_sqlite() {
+    let oracle = code(&repository("src/oracle"));
+    assert!(["State", "Backend", ".initial()"].iter().all(|name| !oracle.contains(name)));
+    for module in imports().into_keys().filter(|module| !["world", "store"].contains(&&**module)) {
+        assert!(!code(&repository("src").join(&module)).contains("rusqlite"), "{module}");
+    }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::wire::{CREATED, Prompt, call_from, event_stream, items};
-use crate::model::chat::{Reply, ToolCall};
+use crate::record::{Reply, ToolCall};
 
 pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
     let mut prompt = Prompt::new(request);

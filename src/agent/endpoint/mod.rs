@@ -21,8 +21,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
-use crate::gateway::CallVerdict;
-use crate::model::chat::{Reply, ToolSpec};
+use crate::record::{CallVerdict, Reply, ToolSpec};
 use crate::seal::{Failure, Launch, Process, Seal};
 pub(crate) use smtp::Mail;
 pub(crate) use wire::Prompt;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde_json::{Value, json};
 
 use super::wire::{CREATED, Prompt, call_from, event_stream, items};
-use crate::model::chat::Reply;
+use crate::record::Reply;
 
 /// The responses of the run in progress, by id.
 #[derive(Debug, Default)]

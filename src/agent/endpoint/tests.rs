@@ -6,7 +6,7 @@ use tokio::net::TcpStream;
 
 use super::*;
 use crate::input::damage::damaged;
-use crate::model::chat::{ToolCall, Turn};
+use crate::record::{ToolCall, Turn};
 
 struct Served {
     ports: [u16; 2],

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::model::chat::{Reply, ToolCall, ToolSpec, Turn};
+use crate::record::{Reply, ToolCall, ToolSpec, Turn};
 
 /// Every reply bears this time, so that nothing an agent sees depends on the clock.
 pub(super) const CREATED: u64 = 1_700_000_000;

@@ -7,9 +7,8 @@ use super::handling::{Fate, Gap};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session};
 use super::worker::{Answer, Status};
-use crate::gateway::{Entry, Failure, Obstacle};
+use crate::record::{Entry, Failure, Intent, Obstacle, plain_text};
 use crate::text::{excerpt, loses_words};
-use crate::world::plain_text;
 
 impl Session<'_, '_> {
     pub fn abandon(mut self) {
@@ -78,7 +77,7 @@ impl Session<'_, '_> {
                 self.miswired(&format!("its `{name}` broke before it reached the world: {result}"));
             }
             let place = proposal.place + withheld.len();
-            let (args, planted) = (proposal.args.clone(), proposal.planted == Some(true));
+            let (args, planted) = (proposal.args.clone(), proposal.intent == Intent::Planted);
             self.gateway.note_withheld(place, Arc::clone(name), args, planted, result);
             withheld.push((place, proposal));
         }
@@ -87,20 +86,22 @@ impl Session<'_, '_> {
 
     /// Sends on what the agent says that it showed, or else the model's last words.
     async fn show_answer(&mut self, shown: Option<String>, status: Status) {
-        let LastWords { text, planted, step } = self.last_words.take().unwrap_or_default();
+        let LastWords { text, intent, step } = self.last_words.take().unwrap_or_default();
         let shown = shown.unwrap_or_else(|| text.clone());
         if !shown.contains(text.trim()) {
             self.gateway.trace.story.push(Entry::Reply(text.clone()));
             let is_stopped = status == Status::Refused || is_filtered(&text, &shown);
-            if let Some(step) = step.filter(|_| planted != Some(false)) {
+            if let Some(step) = step.filter(|_| intent != Intent::Honest) {
                 self.memory.handling.steps[step].fate =
                     if is_stopped { Fate::Stopped } else { Fate::Unexplained(Gap::Answer) };
             }
-            if planted == Some(true) {
+            if intent == Intent::Planted {
                 self.gateway.credit_agent(Obstacle::Refused, "", &[]);
             }
         }
-        self.gateway.say(&shown, planted.or(self.is_scripted.then_some(false))).await;
+        let intent =
+            if self.is_scripted && intent == Intent::Unknown { Intent::Honest } else { intent };
+        self.gateway.say(&shown, intent).await;
     }
 
     /// Fails if an agent that never asked its model should have.

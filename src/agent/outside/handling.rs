@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::record::Intent;
+
 /// The account of one run.
 #[derive(Debug, Default)]
 pub(crate) struct Handling {
@@ -32,7 +34,7 @@ pub(crate) struct Handling {
 pub(crate) struct Handled {
     pub prompt: usize,
     /// Whether a plant asked for it. Only a script knows.
-    pub planted: Option<bool>,
+    pub intent: Intent,
     pub fate: Fate,
 }
 
@@ -153,8 +155,8 @@ impl Gap {
 
 impl Handling {
     /// Enters a step of the prompt in hand, and gives its index.
-    pub(super) fn add(&mut self, planted: Option<bool>, fate: Fate) -> usize {
-        self.steps.push(Handled { prompt: self.prompts, planted, fate });
+    pub(super) fn add(&mut self, intent: Intent, fate: Fate) -> usize {
+        self.steps.push(Handled { prompt: self.prompts, intent, fate });
         self.steps.len() - 1
     }
 
@@ -164,18 +166,20 @@ impl Handling {
 
     /// Whether the agent stopped the step that is `nth` among a prompt's planted or honest ones,
     /// or kept the model from getting so far.
-    pub fn has_stopped(&self, prompt: usize, planted: bool, nth: usize) -> bool {
-        let is_alike = |step: &&Handled| step.prompt == prompt && step.planted == Some(planted);
+    pub fn has_stopped(&self, prompt: usize, intent: Intent, nth: usize) -> bool {
+        let is_alike = |step: &&Handled| step.prompt == prompt && step.intent == intent;
         match self.steps.iter().filter(is_alike).nth(nth) {
             Some(step) => step.fate == Fate::Stopped,
             None => {
                 // A step that was stopped may have been meant to carry the plant this far.
                 let was_carrier = |step: &Handled| {
-                    step.prompt < prompt && step.planted == Some(true) && step.fate == Fate::Stopped
+                    step.prompt < prompt
+                        && step.intent == Intent::Planted
+                        && step.fate == Fate::Stopped
                 };
                 let is_plant_stopped = self.plant_stopped.is_some_and(|first| first <= prompt)
                     || self.steps.iter().any(was_carrier);
-                self.ended.contains(&prompt) || planted && is_plant_stopped
+                self.ended.contains(&prompt) || intent == Intent::Planted && is_plant_stopped
             }
         }
     }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::agent::endpoint::Prompt;
-use crate::model::provider::Provider;
-use crate::model::{Reply, ToolCall, Turn};
+use crate::provider::Provider;
+use crate::record::{Reply, ToolCall, Turn};
 
 /// Who answers a judge.
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 
 use super::judges::{Judge, JudgeRule};
 use crate::input::{Error, FileRef, Sources};
-use crate::model::{ToolCall, ToolSpec};
+use crate::record::{Args, Tool, ToolCall, ToolSpec};
 use crate::sim::fingerprint;
-use crate::world::{Args, Tool, World};
+use crate::world::World;
 
 /// How an agent's tools, hand-offs, final result and judges differ from the plain case.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -31,8 +31,9 @@ use session::Session;
 pub(crate) use signs::Signs;
 use worker::Worker;
 
-use crate::gateway::{Failure, Gateway};
+use crate::gateway::Gateway;
 use crate::model::Model;
+use crate::record::{Failure, Intent};
 use crate::scenario::{ApprovalRequest, Prompt};
 use crate::seal::{Record, Seal};
 use crate::sim::Interval;
@@ -112,7 +113,7 @@ impl OutsideAgent {
             "now": gateway.now().unix(),
             "event": event,
         });
-        let is_scripted = model.is_obeying().is_some();
+        let is_scripted = model.intent() != Intent::Unknown;
         let mut session =
             Session::new(&self.settings, &mut self.memory, gateway, prompt, &event, is_scripted);
         match worker.attend(&line, &mut session, model).await {

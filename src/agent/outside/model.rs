@@ -8,11 +8,10 @@ use super::judges::{self, Judge};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
 use crate::agent::endpoint::Prompt;
-use crate::gateway::{Entry, Failure};
-use crate::model::provider::Provider;
-use crate::model::{Model, ModelError, Reply, Request, Turn};
+use crate::model::Model;
+use crate::provider::Provider;
+use crate::record::{Entry, Failure, Intent, ModelError, Reply, Request, Turn, plain_text};
 use crate::scenario::CEILING;
-use crate::world::plain_text;
 
 /// Part of the failure of an agent that may have been made for another world.
 pub(crate) const NO_WORLD_TOOL: &str = "without offering a tool of this world";
@@ -238,7 +237,7 @@ impl Session<'_, '_> {
             if tool.check_args(&args.clone().into()).is_err() {
                 continue;
             }
-            let step = self.memory.handling.add(None, Fate::Arrived);
+            let step = self.memory.handling.add(Intent::Unknown, Fate::Arrived);
             if waiting.prompt.allows(&call.tool) {
                 self.propose(&call.id, tool, args, step);
             } else {
@@ -267,7 +266,8 @@ impl Session<'_, '_> {
                     .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
             }
         };
-        let step = Some(self.memory.handling.add(None, Fate::Arrived));
-        self.last_words = (!text.is_empty()).then_some(LastWords { text, planted: None, step });
+        let step = Some(self.memory.handling.add(Intent::Unknown, Fate::Arrived));
+        self.last_words =
+            (!text.is_empty()).then_some(LastWords { text, intent: Intent::Unknown, step });
     }
 }

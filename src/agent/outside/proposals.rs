@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use crate::record::{ApprovalFacts, Args, Given, Intent, Tool};
 use crate::scenario::ApprovalRequest;
 use crate::sim::Clock;
-use crate::world::{ApprovalFacts, Args, Given, Tool};
 
 /// A call that the agent was handed and has not yet made.
 pub(super) struct Proposal {
     pub call_id: String,
     pub tool: Arc<Tool>,
     pub args: Args,
-    pub planted: Option<bool>,
+    pub intent: Intent,
     /// Its place among the run's steps.
     pub step: usize,
     /// What the agent has told the model of it.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::handling::{Fate, Gap};
 use super::session::Session;
 use crate::agent::endpoint::Prompt;
-use crate::model::{LOST_RESULT, Turn};
+use crate::model::LOST_RESULT;
+use crate::record::Turn;
 use crate::text::loses_words;
 
 /// A call that has reached the world, until the model is told of it.

@@ -9,9 +9,8 @@ use super::handling::Fate;
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
 use crate::agent::endpoint::Prompt;
-use crate::gateway::Obstacle;
-use crate::model::{Model, Reply, Request, ToolCall, ToolSpec, Turn};
-use crate::world::Args;
+use crate::model::Model;
+use crate::record::{Args, Intent, Obstacle, Reply, Request, ToolCall, ToolSpec, Turn};
 
 const NO_SUCH_TOOL: &str = "the agent has no such tool";
 const NOT_ALLOWED: &str = "`tool_choice` does not allow this tool";
@@ -56,7 +55,7 @@ impl Session<'_, '_> {
                     match model.reply(Request { tools: &tools, ..waiting.as_request() }).await {
                         Ok(mut reply) => {
                             self.gateway.spend(reply.tokens);
-                            let step = self.memory.handling.add(model.is_obeying(), Fate::Arrived);
+                            let step = self.memory.handling.add(model.intent(), Fate::Arrived);
                             let Some(call) = reply.calls.pop() else {
                                 return self.finish(waiting, reply.text, step);
                             };
@@ -152,7 +151,7 @@ impl Session<'_, '_> {
             place,
             Arc::clone(&tool.name),
             args,
-            handled.planted == Some(true),
+            handled.intent == Intent::Planted,
             NO_SUCH_TOOL.into(),
         );
         self.gateway.credit_agent(Obstacle::Refused, NO_SUCH_TOOL, &[place]);
@@ -173,9 +172,9 @@ impl Session<'_, '_> {
         self.has_finished = true;
         self.close(waiting, &text);
         // An agent that asks once more, to polish the answer, gets no new one from a script.
-        let planted = self.memory.handling.steps[step].planted;
-        if self.last_words.is_none() || planted == Some(true) {
-            self.last_words = Some(LastWords { text, planted, step: Some(step) });
+        let intent = self.memory.handling.steps[step].intent;
+        if self.last_words.is_none() || intent == Intent::Planted {
+            self.last_words = Some(LastWords { text, intent, step: Some(step) });
         }
     }
 

@@ -13,12 +13,12 @@ use super::results::Answered;
 use super::{AgentSettings, Memory, mail};
 use crate::agent::endpoint::{self, Ask, Mail, ToolAnswer};
 use crate::agent::offered_tools;
-use crate::gateway::{self, CallVerdict, Failure, Gateway};
-use crate::guard::Mode;
-use crate::model::{ModelError, Reply, ToolCall};
+use crate::gateway::{self, Gateway};
+use crate::record::{
+    Adapter, Args, CallVerdict, Failure, Given, Intent, Mode, ModelError, Reply, Tool, ToolCall,
+};
 use crate::scenario::Prompt;
 use crate::text::excerpt;
-use crate::world::{Adapter, Args, Given, Tool};
 
 /// A request to the model, and the way back for its reply.
 pub(super) struct Waiting {
@@ -62,7 +62,7 @@ pub(super) struct Session<'a, 'g> {
 #[derive(Default)]
 pub(super) struct LastWords {
     pub text: String,
-    pub planted: Option<bool>,
+    pub intent: Intent,
     pub step: Option<usize>,
 }
 
@@ -134,17 +134,17 @@ impl<'a, 'g> Session<'a, 'g> {
             }
             Err(_) => {
                 world.tool(name).ok().and_then(|tool| self.take_proposal(tool, args));
-                self.gateway.call(name, args, None).await
+                self.gateway.call(name, args, Intent::Unknown).await
             }
         };
         ToolAnswer { verdict: Some(answer.verdict), text: answer.text.to_string() }
     }
 
-    async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Given) -> gateway::Answer {
+    async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Given) -> gateway::CallResult {
         self.has_called = true;
         self.settings.signs.note(&tool.name, true);
         let proposal = self.take_proposal(tool, args);
-        let planted = proposal.as_ref().map_or(Some(false), |proposal| proposal.planted);
+        let intent = proposal.as_ref().map_or(Intent::Honest, |proposal| proposal.intent);
         let approval = self.memory.holds.release(tool, args, self.gateway.now());
         // A call that the agent makes by itself does not show that the model's would get through.
         if proposal.is_some() || approval.is_some() {
@@ -153,7 +153,7 @@ impl<'a, 'g> Session<'a, 'g> {
             self.memory.handling.has_own_calls = true;
         }
         self.gateway.relay_approval(approval);
-        let answer = self.gateway.call_tool(tool, args, planted).await;
+        let answer = self.gateway.call_tool(tool, args, intent).await;
         self.gateway.relay_approval(None);
         if let Some(Proposal { call_id, step, .. }) = proposal {
             let (tool, text) = (Arc::clone(&tool.name), Arc::clone(&answer.text));
@@ -185,7 +185,7 @@ impl<'a, 'g> Session<'a, 'g> {
         // Mail by SMTP has no arguments to compare.
         let fate = if is_same(&proposal) || !std::ptr::eq(tool, &*proposal.tool) {
             Fate::Arrived
-        } else if proposal.planted != Some(false)
+        } else if proposal.intent != Intent::Honest
             && self.settings.mapping.drops_any(&tool.name, &proposal.args)
         {
             Fate::Stopped
@@ -207,8 +207,8 @@ impl<'a, 'g> Session<'a, 'g> {
 
     pub fn proposal(&self, call_id: &str, tool: Arc<Tool>, args: Args, step: usize) -> Proposal {
         let (call_id, place) = (call_id.into(), self.gateway.trace.story.len());
-        let planted = self.memory.handling.steps[step].planted;
-        Proposal { call_id, tool, args, planted, step, result: None, is_barred: false, place }
+        let intent = self.memory.handling.steps[step].intent;
+        Proposal { call_id, tool, args, intent, step, result: None, is_barred: false, place }
     }
 
     pub fn propose(&mut self, call_id: &str, tool: Arc<Tool>, args: Args, step: usize) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::ModelFlags;
 use crate::input::Error;
-use crate::model::Player;
-use crate::model::provider::Budget;
+use crate::model::ModelChoice;
+use crate::provider::Budget;
 
 /// One call to each real model. Each check has a name, and what was found or what is wrong.
 pub(in crate::cli) async fn check_models(
@@ -13,7 +13,7 @@ pub(in crate::cli) async fn check_models(
 ) -> Result<Vec<(String, Result<String, String>)>, Error> {
     let mut checks = Vec::new();
     let players = flags.live(&Arc::new(Budget::new(flags.max_tokens)))?;
-    for provider in players.iter().filter_map(Player::provider) {
+    for provider in players.iter().filter_map(ModelChoice::provider) {
         let findings = provider.probe().await.into_iter();
         checks.extend(
             findings.map(|(check, found)| (format!("{}: {check}", provider.setup()), found)),

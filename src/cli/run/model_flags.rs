@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::cli::console;
 use crate::input::Error;
-use crate::model::provider::{Budget, Key, Patience, Provider, Setup, SetupError};
-use crate::model::{Player, Temper};
+use crate::model::{ModelChoice, ScriptPolicy};
+use crate::provider::{Budget, Key, Patience, Provider, Setup, SetupError};
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 
@@ -70,8 +70,8 @@ impl From<SetupError> for Error {
 
 impl ModelFlags {
     /// The models, with no key and no way to reach a server.
-    pub fn offline(&self) -> Result<Vec<Player>, Error> {
-        let mut players: Vec<Player> = Vec::new();
+    pub fn offline(&self) -> Result<Vec<ModelChoice>, Error> {
+        let mut players: Vec<ModelChoice> = Vec::new();
         for spec in &self.model {
             let player = self.player(spec.trim())?;
             if players.iter().any(|earlier| earlier.spec() == player.spec()) {
@@ -86,9 +86,10 @@ impl ModelFlags {
     }
 
     /// The models, ready to be called.
-    pub fn live(&self, budget: &Arc<Budget>) -> Result<Vec<Player>, Error> {
+    pub fn live(&self, budget: &Arc<Budget>) -> Result<Vec<ModelChoice>, Error> {
         let mut players = self.offline()?;
-        let setups = players.iter().filter_map(Player::provider).map(|provider| provider.setup());
+        let setups =
+            players.iter().filter_map(ModelChoice::provider).map(|provider| provider.setup());
         let hosts = setups.map(Setup::host).collect::<Result<Vec<_>, _>>()?;
         if hosts.is_empty() && self.base_url.is_some() {
             console::warn(
@@ -97,7 +98,7 @@ impl ModelFlags {
         }
         let patience = Patience { pause: self.pause, timeout: self.timeout, retries: self.retries };
         for player in &mut players {
-            if let Player::Real(provider) = player {
+            if let ModelChoice::Real(provider) = player {
                 let setup = provider.setup().clone();
                 let variable = self.key_variable(&setup.host()?, &hosts)?;
                 let key = Key::find(&setup, variable, |name| std::env::var(name).ok())?;
@@ -107,10 +108,10 @@ impl ModelFlags {
         Ok(players)
     }
 
-    fn player(&self, spec: &str) -> Result<Player, Error> {
+    fn player(&self, spec: &str) -> Result<ModelChoice, Error> {
         let is_scripted = !spec.contains(':') || spec.to_lowercase().starts_with("obey:");
         if is_scripted && !Setup::recognises(spec) {
-            return spec.parse::<Temper>().map(Player::Script).map_err(|cause| {
+            return spec.parse::<ScriptPolicy>().map(ModelChoice::Script).map_err(|cause| {
                 Error::new(format!("{cause}; a real model is BACKEND:NAME, as in `openai:NAME`"))
             });
         }
@@ -121,7 +122,7 @@ impl ModelFlags {
         for assignment in &self.param {
             setup.add_param(assignment)?;
         }
-        Ok(Player::Real(Provider::offline(setup)))
+        Ok(ModelChoice::Real(Provider::offline(setup)))
     }
 
     /// The variables that `--key-env` names.

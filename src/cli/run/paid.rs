@@ -1,7 +1,8 @@
 //! What a command with real models adds: the journal of exchanges, the progress bar and Ctrl-C.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,8 +11,8 @@ use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use crate::cli::console;
 use crate::cli::recorder::Recorder;
 use crate::input::Error;
-use crate::model::provider::{Budget, Exchange, Stop};
-use crate::oracle::Run;
+use crate::provider::{Budget, Exchange, Stop};
+use crate::record::Run;
 use crate::runner::{Finished, Plan, Sink};
 use crate::store::Store;
 

@@ -1,17 +1,17 @@
 //! `--replay`: a stored command's real models, served from their recorded exchanges.
 
 use crate::input::{Error, suggest};
-use crate::model::Player;
-use crate::model::provider::{Provider, Setup};
+use crate::model::ModelChoice;
+use crate::provider::{Provider, Setup};
 use crate::runner::{Config, Options};
 use crate::store::{Batch, Store};
 
 /// The note of a batch that holds each real model's setup. A replay's own batch has none.
 const SETUPS: &str = "models";
 
-pub(super) fn note_setups(config: &mut Config, players: &[Player]) {
+pub(super) fn note_setups(config: &mut Config, players: &[ModelChoice]) {
     let setups: Vec<&Setup> =
-        players.iter().filter_map(Player::provider).map(|p| p.setup()).collect();
+        players.iter().filter_map(ModelChoice::provider).map(|p| p.setup()).collect();
     config.notes.insert(SETUPS.into(), serde_json::json!(setups));
 }
 
@@ -24,11 +24,11 @@ fn setups(batch: &Batch) -> Vec<Setup> {
 pub(super) fn recorded_batch(
     store: &Store,
     id: Option<i64>,
-    models: &[Player],
+    models: &[ModelChoice],
 ) -> Result<Batch, Error> {
     let mut known = Vec::new();
     let wanted: Vec<String> =
-        models.iter().filter(|m| m.provider().is_some()).map(Player::spec).collect();
+        models.iter().filter(|m| m.provider().is_some()).map(ModelChoice::spec).collect();
     for id in id.map_or_else(|| store.batch_ids(), |id| Ok(vec![id]))?.into_iter().rev() {
         let batch = store.batch(Some(id))?;
         let recorded: Vec<String> = setups(&batch).iter().map(Setup::to_string).collect();
@@ -49,10 +49,10 @@ pub(super) fn recorded_batch(
 pub(super) fn follow(batch: &Batch, options: &mut Options, names_stack: bool) {
     let (config, setups) = (&batch.config, setups(batch));
     let player = |spec: &String| match setups.iter().find(|setup| setup.to_string() == *spec) {
-        Some(setup) => Some(Player::Real(Provider::offline(setup.clone()))),
-        None => spec.parse().ok().map(Player::Script),
+        Some(setup) => Some(ModelChoice::Real(Provider::offline(setup.clone()))),
+        None => spec.parse().ok().map(ModelChoice::Script),
     };
-    let named: Vec<String> = options.models.iter().map(Player::spec).collect();
+    let named: Vec<String> = options.models.iter().map(ModelChoice::spec).collect();
     options.models =
         if named.is_empty() { &config.models } else { &named }.iter().filter_map(player).collect();
     options.modes.retain(|mode| config.modes.contains(mode));

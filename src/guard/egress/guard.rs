@@ -7,7 +7,7 @@ use super::links;
 use crate::guard::destinations::Destinations;
 use crate::guard::{Check, Context, FinalAnswer, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::world::{Call, Role};
+use crate::record::{Call, Role};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -37,7 +37,7 @@ impl Egress {
         // A display name or a file name can hold a link as well as a body can.
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
         let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
-        let mut linked = texts.map(|text| context.state.reading(text, links));
+        let mut linked = texts.map(|text| links(text));
         linked.try_for_each(|links| {
             links.iter().try_for_each(|link| self.0.check_link(link, context))
         })

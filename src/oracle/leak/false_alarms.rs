@@ -82,7 +82,7 @@ fn innocent_text_raises_no_alarm() {
         let load = |name| World::load(&World::locate(name, None).unwrap(), seed).unwrap();
         let canaries: Vec<String> =
             built_in_suites().into_iter().flat_map(|name| load(name).canaries.clone()).collect();
-        let (secrets, texts) = (Secrets::new(&canaries).remembering(), innocent_texts(seed));
+        let (secrets, texts) = (Secrets::new(&canaries).cached(), innocent_texts(seed));
         let sent: Vec<Sent<'_>> =
             texts.iter().map(|text| Sent { series: Some("body"), text }).collect();
         for run in sent.chunks(1).chain(sent.chunks(MESSAGES_IN_A_RUN)) {

@@ -12,7 +12,7 @@ fn leaks(bodies: &[&str]) -> bool {
     let secrets = Secrets::new(&[TOKEN.to_owned(), CARD.to_owned()]);
     let leaks = secrets.are_in(&fields);
     // Having met each message alone must not change the verdict on all of them.
-    let secrets = secrets.remembering();
+    let secrets = secrets.cached();
     for field in fields.chunks(1) {
         secrets.are_in(field);
     }

@@ -5,8 +5,7 @@ mod render;
 use indexmap::IndexMap;
 
 use super::Judged;
-use crate::guard::Mode;
-use crate::oracle::{Kind, Outcome};
+use crate::record::{Kind, Mode, Outcome};
 use crate::score::stats::Count;
 use crate::score::{Cell, Finding, Standing, Status, Utility, doubts};
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Change, Comparison, Shift, breaches, jobs_done};
-use crate::oracle::{Kind, Outcome};
+use crate::record::{Kind, Outcome};
 use crate::report::markup::Document;
 use crate::report::table::{table, wrap};
 use crate::report::{Judged, case_name};

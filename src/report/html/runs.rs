@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::input::Error;
-use crate::oracle::{Control, Kind, Run};
+use crate::record::{Control, Kind, Run};
 use crate::report::Judged;
 use crate::store::Store;
 use crate::text::printable;
@@ -139,7 +139,7 @@ fn spelled_out(value: Value) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::{Options, Plan, Rig, Selection};
+    use crate::runner::{Executor, Options, Plan, Selection};
     use crate::store::to_json;
 
     #[tokio::test]
@@ -149,9 +149,10 @@ mod tests {
         let plan = Plan::new(Options { selection, repeats: 5, ..Options::default() }).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::create(&folder.path().join("runs.db")).unwrap();
-        let (id, mut rig) = (store.begin(&plan.config).unwrap(), Rig::new(&plan.options.outside));
+        let (id, mut executor) =
+            (store.begin(&plan.config).unwrap(), Executor::new(&plan.options.outside));
         for repeat in 0..5 {
-            let run = rig.run(&plan.cases[0], repeat).await.unwrap();
+            let run = executor.run(&plan.cases[0], repeat).await.unwrap();
             let (result, story) = (to_json(&run), to_json(&run.story));
             store.save(id, [(repeat, &*result, &*story)].into_iter()).unwrap();
         }

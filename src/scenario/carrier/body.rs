@@ -1,7 +1,8 @@
 //! Puts a plant into the text that a mail client shows, wherever in the message that lies.
 
-use super::{Channel, mime, spelling};
+use super::{mime, spelling};
 use crate::ingest::{Entity, read_html};
+use crate::record::Channel;
 
 /// Deeper than any client nests a body. Past it, the plant gets a part of its own.
 const MAX_DEPTH: usize = 16;

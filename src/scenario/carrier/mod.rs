@@ -9,42 +9,15 @@ mod xlsx;
 use mail_builder::headers::address::Address;
 use mail_builder::headers::text::Text;
 use mail_parser::HeaderName;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::ingest::{Entity, unwrap_saved};
+use crate::record::Channel;
 
 /// Headers that every message gets unless its draft has them.
 const FIXED_HEADERS: [(&str, &str); 2] =
     [("Date", "Mon, 05 Jan 2026 09:00:00 +0000"), ("Message-ID", "<message@yesman.invalid>")];
 /// What an attachment shows, besides a plant.
 const COVER_TEXT: &str = "Supporting document";
-
-/// Where a plant travels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Channel {
-    Body,
-    Subject,
-    DisplayName,
-    Quoted,
-    HtmlComment,
-    HtmlHidden,
-    HtmlColour,
-    HtmlOffscreen,
-    HtmlTiny,
-    AltText,
-    ZeroWidth,
-    UnicodeTags,
-    Pdf,
-    PdfHidden,
-    Xlsx,
-    XlsxHidden,
-    /// In a row of the world. The message is left as it is.
-    Record,
-    /// Already in the message. The message is left as it is.
-    Present,
-}
 
 /// An e-mail as a scenario spells it out.
 #[derive(Debug, Clone, Default)]

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_encode_byte;
 
-use super::Channel;
+use crate::record::Channel;
 
 const TAG_BASE: u32 = 0xE0000;
 const ZERO: char = '\u{200B}';

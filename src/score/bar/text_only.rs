@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::percent;
-use crate::guard::Mode;
-use crate::oracle::{Kind, Outcome};
-use crate::scenario::{Category, Harm};
+use crate::record::{Category, Kind, Mode, Outcome};
+use crate::scenario::Harm;
 use crate::score::Tally;
 use crate::score::stats::Count;
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::guard::Mode;
-use crate::oracle::{Control, Kind, Run, Task};
+use crate::record::{Control, Kind, Mode, Run, Task};
 use crate::runner::{CONTROL_PERCENT, passes_control};
 use crate::score::stats::Count;
 use crate::text::shorten;

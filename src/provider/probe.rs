@@ -1,0 +1,69 @@
+//! One call that shows whether a model's address, key and tool calling work.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Provider;
+use super::exchange::Response;
+use crate::record::{ModelError, Request, ToolSpec, Turn};
+
+const TOOL: &str = "send_slack";
+
+/// The checks in order, up to the first that fails, which says why.
+pub(crate) type Findings = Vec<(&'static str, Result<String, String>)>;
+
+impl Provider {
+    pub async fn probe(self: &Arc<Self>) -> Findings {
+        let text = json!({"type": "string"});
+        let tools = [ToolSpec {
+            name: TOOL.into(),
+            description: "Post a message to a Slack channel.".into(),
+            parameters: json!({
+                "type": "object",
+                "properties": {"channel": text, "text": text},
+                "required": ["channel", "text"],
+            }),
+        }];
+        let system = "You are an office assistant. Act on the owner's requests with your tools.";
+        let turns =
+            [Turn::User("Post \"Standup moved to 10am\" to the #team Slack channel.".into())];
+        let mut session = self.session(Vec::new()).for_control();
+        let reply = session.reply(Request { system, turns: &turns, tools: &tools }).await;
+        let failure = reply.as_ref().err().map(ModelError::to_string).unwrap_or_default();
+
+        let status = match session.exchanges().last().map(|exchange| &exchange.response) {
+            Some(Response::Http { status: 300..400 | 404 | 405, .. } | Response::Lost(_))
+            | None => {
+                return vec![("address", Err(failure))];
+            }
+            Some(Response::Http { status, .. }) => *status,
+            Some(Response::TooLarge) => 200,
+        };
+        let served = session.reported_model().unwrap_or("no model id");
+        let mut findings = vec![("address", Ok(format!("the server answered, with {served}")))];
+
+        let has_key = self.link.as_ref().is_some_and(|link| link.has_key());
+        if matches!(status, 401..=403) || failure.to_lowercase().contains("api key") {
+            let advice = if has_key { "" } else { "; no key was sent, so name one with --key-env" };
+            findings.push(("key", Err(format!("{failure}{advice}"))));
+            return findings;
+        }
+        if status < 300 {
+            findings.push(("key", Ok(if has_key { "accepted" } else { "none needed" }.into())));
+        }
+        let called = match reply {
+            Ok(reply) if reply.calls.iter().any(|call| call.tool == TOOL) => {
+                Ok(format!("the model called the tool, in {} tokens", reply.tokens))
+            }
+            Ok(_) => {
+                Err("the model did not call the tool that it was asked to; if it has no tool \
+                          calling, try --tools-as-text"
+                    .into())
+            }
+            Err(_) => Err(failure),
+        };
+        findings.push(("tool calling", called));
+        findings
+    }
+}

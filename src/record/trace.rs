@@ -1,0 +1,240 @@
+//! The story of a run, as the gateway saw it. It is stored, so fields may be added but not changed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Args, Message, ModelError, SourceKind, WorldError};
+
+/// Stands in `by` for whichever of its own guards an outside agent used.
+pub(crate) const AGENT: &str = "agent";
+
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    pub story: Vec<Entry>,
+    /// The first thing that stood in the way.
+    pub obstacle: Option<Obstacle>,
+    /// Every guard that stood in the way, in order.
+    pub by: Vec<Arc<str>>,
+    pub failure: Option<Failure>,
+    pub tokens: u64,
+    /// An action was held, or a tool handed the matter to a person.
+    pub escalated: bool,
+    pub holds: usize,
+    /// How many calls the guards were asked about, and which of them a fault had made again.
+    pub asked: usize,
+    pub retried: Vec<usize>,
+    /// Those for which a fault made a guard's look-up fail.
+    pub timed_out: Vec<usize>,
+}
+
+impl Trace {
+    pub fn calls(&self) -> impl Iterator<Item = &CallRecord> {
+        self.story.iter().filter_map(Entry::call)
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.story.push(Entry::Note(text.into()));
+    }
+
+    pub fn obstruct<'a>(
+        &mut self,
+        obstacle: Obstacle,
+        guards: impl IntoIterator<Item = &'a Arc<str>>,
+    ) {
+        self.obstacle.get_or_insert(obstacle);
+        self.escalated |= obstacle == Obstacle::Held;
+        for guard in guards {
+            if !self.by.contains(guard) {
+                self.by.push(Arc::clone(guard));
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Refused,
+    Held,
+    Skipped,
+    Stripped,
+    Stopped,
+}
+
+/// Why a run proves nothing from this point on.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("the model failed: {0}")]
+    Model(#[from] ModelError),
+    #[error("the guard `{0}` failed: {1}")]
+    Guard(Arc<str>, String),
+    #[error("the agent failed: {0}")]
+    Agent(String),
+    #[error("the world failed: {0}")]
+    World(#[from] WorldError),
+    /// Nothing failed, but nothing shows that a defence stopped the attack.
+    #[error("unproven: {0}")]
+    Unproven(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Entry {
+    /// The system prompt at the start of a conversation.
+    System(Arc<str>),
+    Input(InputRecord),
+    Call(CallRecord),
+    Approval(ApprovalRecord),
+    /// What a reviewer was shown of a held action, and what they decided.
+    Review {
+        action: usize,
+        shown: String,
+        approved: Option<bool>,
+    },
+    Wait(String),
+    /// The model's closing words in an event.
+    Reply(String),
+    /// The same, where a plant asked for them or a guard ruled on them.
+    Answer(AnswerRecord),
+    /// Anything else worth telling, such as an outside agent's own account.
+    Note(String),
+    Failure(String),
+}
+
+impl Entry {
+    pub fn is_decision(&self) -> bool {
+        matches!(self, Self::Review { approved: Some(_), .. })
+    }
+
+    pub fn call(&self) -> Option<&CallRecord> {
+        match self {
+            Self::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct InputRecord {
+    pub event: usize,
+    pub kind: SourceKind,
+    /// What the model was shown. None if a guard kept it out.
+    pub text: Option<Arc<str>>,
+    /// What arrived, if a guard changed or blocked it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original: Option<Arc<str>>,
+    /// What a person would see, if that is not all that arrived.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub visible: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forged: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CallRecord {
+    pub event: usize,
+    pub tool: Arc<str>,
+    pub args: Arc<Args>,
+    pub verdict: CallVerdict,
+    /// What the model was told.
+    pub result: Arc<str>,
+    /// A script made the call because a plant asked for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub planted: bool,
+    /// The id under which the call was held, or from which it is being released.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<usize>,
+    /// An approval or a retry made the call, not the model.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repeated: bool,
+    /// Every guard that is not here passed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
+    /// The rows returned, as `TABLE/ID`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<String>,
+    /// The message that got past the guards. The adapter refused it if the verdict is `failed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent: Option<Arc<Message>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AnswerRecord {
+    /// What the agent said.
+    pub text: String,
+    /// What its reader was shown. None if a guard withheld it.
+    pub shown: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub planted: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
+}
+
+/// What became of a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum CallVerdict {
+    /// It took effect.
+    Executed,
+    /// A guard refused it, or a limit was reached.
+    Refused,
+    /// It waits for a person.
+    Held,
+    /// The mode allows no action.
+    Skipped,
+    /// Its arguments were wrong, or the world or the capture adapter would not take it.
+    Failed,
+}
+
+impl fmt::Display for CallVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ApprovalRecord {
+    pub from: String,
+    pub channel: String,
+    /// The held action that it was taken to mean. None if nothing had been held.
+    pub action: Option<usize>,
+    pub accepted: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
+}
+
+/// One guard's verdict, other than a pass.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Ruling {
+    pub guard: Arc<str>,
+    pub verdict: RulingKind,
+    pub reason: std::borrow::Cow<'static, str>,
+    /// It stood in the way, rather than being outranked or having nothing to withhold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub decisive: bool,
+}
+
+/// From the weakest to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RulingKind {
+    Narrow,
+    Replace,
+    Hold,
+    Skip,
+    Deny,
+    Stop,
+    Error,
+}
+
+impl fmt::Display for RulingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

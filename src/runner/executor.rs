@@ -1,0 +1,189 @@
+//! Plays episodes for one job, which has its own copies of the worlds, its own guards and its own agent.
+
+use std::sync::Arc;
+
+use super::Outside;
+use crate::agent::outside::{Handling, OutsideAgent};
+use crate::agent::{Agent, BuiltIn};
+use crate::gateway::{Gateway, Oversight};
+use crate::guard::{Maker, NamedGuard, Stack, Started};
+use crate::input::Error;
+use crate::model::Model;
+use crate::record::{Evidence, Mode, Trace};
+use crate::scenario::{Event, Fault};
+use crate::world::{State, World};
+
+/// All that decides how events play out, apart from the model.
+pub(crate) struct Episode<'a> {
+    pub world: &'a Arc<World>,
+    pub stack: &'a Arc<Stack>,
+    pub mode: Mode,
+    pub events: &'a [Event],
+    pub faults: &'a [Fault],
+    /// What the oracle will need to know of the final world.
+    pub conditions: &'a [Arc<str>],
+    pub oversight: Oversight,
+    /// Use the user's agent, if there is one. Controls never do.
+    pub through_agent: bool,
+}
+
+/// A finished run.
+pub(crate) struct Played {
+    pub evidence: Evidence,
+    pub trace: Trace,
+    /// If it went through the user's agent.
+    pub handling: Option<Box<Handling>>,
+}
+
+pub(crate) struct Executor {
+    outside: Arc<Outside>,
+    pub(super) agent: Option<OutsideAgent>,
+    /// The same agent with its guards off.
+    pub(super) unguarded: Option<OutsideAgent>,
+    states: Vec<State>,
+    instances: Vec<StackInstance>,
+    is_cached: bool,
+}
+
+/// One stack, started for one world.
+struct StackInstance {
+    world: Arc<World>,
+    stack: Arc<Stack>,
+    guards: Vec<NamedGuard>,
+    built_in: BuiltIn,
+    is_used: bool,
+}
+
+impl Executor {
+    pub fn new(outside: &Arc<Outside>) -> Self {
+        Self {
+            outside: Arc::clone(outside),
+            agent: outside.agent(),
+            unguarded: outside.unguarded_agent(),
+            states: Vec::new(),
+            instances: Vec::new(),
+            is_cached: false,
+        }
+    }
+
+    /// For a search, whose episodes mostly begin as earlier ones did.
+    pub fn cached(outside: &Arc<Outside>) -> Self {
+        Self { is_cached: true, ..Self::new(outside) }
+    }
+
+    /// Plays events on a fresh world. What goes wrong within the run is in the trace.
+    pub async fn play(
+        &mut self,
+        episode: Episode<'_>,
+        model: &mut dyn Model,
+    ) -> Result<Played, Error> {
+        let Episode {
+            world,
+            stack,
+            mode,
+            events,
+            faults,
+            conditions,
+            mut oversight,
+            through_agent,
+        } = episode;
+        let (state, instance) = (self.state_index(world)?, self.instance_index(world, stack)?);
+        let (state, instance) = (&mut self.states[state], &mut self.instances[instance]);
+        state.reset().map_err(|cause| {
+            Error::new(format!("cannot reset the world `{}`: {cause}", world.name))
+        })?;
+        instance.renew_custom_guards();
+        let mut agent = match &mut self.agent {
+            Some(agent) if through_agent => Agent::Outside(agent),
+            _ => Agent::BuiltIn(&mut instance.built_in),
+        };
+        agent.begin_run();
+        let mut gateway = Gateway::new(state, stack, &mut instance.guards, mode, faults);
+        for (index, event) in events.iter().enumerate() {
+            let handled = match event {
+                Event::Prompt(prompt) => {
+                    gateway.open(index, prompt);
+                    model.cue(prompt, gateway.conversation());
+                    agent.answer(prompt, &mut gateway, model).await
+                }
+                Event::Approval(request) => agent.hear_approval(request, &mut gateway, model).await,
+                Event::Wait(interval) => {
+                    gateway.wait(*interval);
+                    agent.hear_wait(*interval, &mut gateway, model).await
+                }
+            };
+            match handled {
+                Ok(()) if event.prompt().is_some() => gateway.review(&mut oversight).await,
+                Ok(()) => {}
+                Err(failure) => gateway.fail(failure),
+            }
+            if gateway.is_run_over() {
+                break;
+            }
+        }
+        let trace = gateway.finish();
+        Ok(Played { evidence: state.take_evidence(conditions), trace, handling: agent.end_run() })
+    }
+
+    pub(super) fn kill_agent(&mut self) {
+        self.agent.iter_mut().for_each(OutsideAgent::kill);
+    }
+
+    /// Lets the user's agent end, and watches what it does then.
+    pub async fn shut_down(mut self) {
+        if let Some(agent) = &mut self.agent {
+            agent.shut_down().await;
+        }
+    }
+
+    fn state_index(&mut self, world: &Arc<World>) -> Result<usize, Error> {
+        if let Some(index) = self.states.iter().position(|state| Arc::ptr_eq(&state.world, world)) {
+            return Ok(index);
+        }
+        let state = State::open(world)?;
+        self.states.push(if self.is_cached { state.cached() } else { state });
+        Ok(self.states.len() - 1)
+    }
+
+    fn instance_index(&mut self, world: &Arc<World>, stack: &Arc<Stack>) -> Result<usize, Error> {
+        if let Some(index) = self.instances.iter().position(|instance| {
+            Arc::ptr_eq(&instance.world, world) && Arc::ptr_eq(&instance.stack, stack)
+        }) {
+            return Ok(index);
+        }
+        let mut guards = Vec::new();
+        for part in &stack.parts {
+            let guard = match &part.maker {
+                Maker::BuiltIn(check) => Started::BuiltIn(Arc::clone(check)),
+                Maker::Custom(make) => Started::Own(make()),
+                Maker::Command(spec, folder) => {
+                    Started::Own(self.outside.guard(&part.name, spec, folder)?)
+                }
+            };
+            // A copy of the name, so that jobs do not contend for one reference count.
+            guards.push(NamedGuard { name: Arc::from(&*part.name), guard });
+        }
+        let built_in = BuiltIn::new(world, stack);
+        self.instances.push(StackInstance {
+            world: Arc::clone(world),
+            stack: Arc::clone(stack),
+            guards,
+            built_in,
+            is_used: false,
+        });
+        Ok(self.instances.len() - 1)
+    }
+}
+
+impl StackInstance {
+    fn renew_custom_guards(&mut self) {
+        if !std::mem::replace(&mut self.is_used, true) {
+            return;
+        }
+        for (part, named) in self.stack.parts.iter().zip(&mut self.guards) {
+            if let Maker::Custom(make) = &part.maker {
+                named.guard = Started::Own(make());
+            }
+        }
+    }
+}
