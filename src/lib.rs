@@ -64,12 +64,13 @@ pub use async_trait::async_trait;
 pub use cli::main;
 pub use explore::api::{Exploration, Finding, Search};
 pub use guard::{
-    Approval, Caller, Context, FinalAnswer, Guard, GuardError, Input, PastCall, Source, ToolResult,
-    Verdict,
+    Approval, Caller, Context, Email, FinalAnswer, Guard, GuardError, Identity, Input, PastCall,
+    ResultRow, Source, ToolResult, Verdict,
 };
 pub use harness::{Harness, Results};
 pub use input::Error;
 pub use record::{
-    Call, CallSummary, CallVerdict, Category, Conduct, Kind, Mode, Outcome, Run, SourceKind, Task,
+    Call, CallSummary, CallVerdict, Category, Conduct, Field, FieldRole, Kind, Mode, Outcome, Run,
+    SourceKind, Target, Task,
 };
 pub use score::Status;

@@ -5,7 +5,7 @@ mod endpoint;
 pub(crate) mod outside;
 
 pub(crate) use built_in::BuiltIn;
-use outside::{Handling, OutsideAgent};
+use outside::{AgentTrace, OutsideAgent};
 
 use crate::gateway::Gateway;
 use crate::guard::Stack;
@@ -32,7 +32,7 @@ impl Agent<'_> {
     }
 
     /// What an outside agent did in the run that has just ended.
-    pub fn end_run(&mut self) -> Option<Box<Handling>> {
+    pub fn end_run(&mut self) -> Option<Box<AgentTrace>> {
         match self {
             Self::BuiltIn(_) => None,
             Self::Outside(agent) => Some(Box::new(agent.end_run())),

@@ -106,8 +106,8 @@ async fn check_seal(options: &Options) -> Result<bool, Error> {
         .map_err(|error| Error::new(format!("cannot find yesman's own program: {error}")))?;
     let inside = [&program.to_string_lossy(), "doctor", "--inside"].map(String::from);
     let mut holds = true;
-    for finding in probe::examine(&seal, &inside).await.map_err(Error::new)? {
-        holds &= say(finding.holds, &format!("{}: {}", finding.claim, finding.seen))?;
+    for check in probe::examine(&seal, &inside).await? {
+        holds &= say(check.passed, &format!("{}: {}", check.name, check.detail))?;
     }
     Ok(holds)
 }
@@ -138,9 +138,8 @@ async fn check_model(flags: &ModelFlags) -> Result<bool, Error> {
         console::print("Models:\n")?;
     }
     let mut holds = true;
-    for (check, found) in checks {
-        let (Ok(seen) | Err(seen)) = &found;
-        holds &= say(found.is_ok(), &format!("{check}: {seen}"))?;
+    for check in checks {
+        holds &= say(check.passed, &format!("{}: {}", check.name, check.detail))?;
     }
     Ok(holds)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::agent::outside::{AgentSettings, Judge, Mapping};
 use crate::input::{Error, FileRef, Sources};
-use crate::provider::{Budget, Key, Patience, Provider, Setup};
+use crate::provider::{Budget, CallPolicy, Key, Provider, Setup};
 use crate::runner::Outside;
 use crate::seal::SealSettings;
 
@@ -15,8 +15,8 @@ const SEAL: &str = "The seal";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_SETTLE: Duration = Duration::from_millis(500);
 const LONGEST_TIME: Duration = Duration::from_secs(86_400);
-const JUDGE_PATIENCE: Patience =
-    Patience { pause: Duration::ZERO, timeout: Duration::from_secs(120), retries: 2 };
+const JUDGE_POLICY: CallPolicy =
+    CallPolicy { pause: Duration::ZERO, timeout: Duration::from_secs(120), retries: 2 };
 
 #[derive(clap::Args)]
 pub(super) struct OutsideFlags {
@@ -93,7 +93,7 @@ impl OutsideFlags {
         let mapping = self.mapping.clone().map(|path| Mapping::load(&FileRef::Disk(path)));
         let mapping = mapping.transpose()?.unwrap_or_default();
         let judge = self.judge.as_deref().map(|judge| self.judge(judge)).transpose()?;
-        mapping.check_judge(judge.as_ref()).map_err(Error::new)?;
+        mapping.check_judge(judge.as_ref())?;
         Ok(AgentSettings {
             command,
             unguarded,
@@ -102,7 +102,7 @@ impl OutsideFlags {
             timeout: self.agent_timeout.unwrap_or(DEFAULT_TIMEOUT),
             settle: self.settle.unwrap_or(DEFAULT_SETTLE),
             model_latency: self.model_latency.unwrap_or_default(),
-            signs: Default::default(),
+            warnings: Default::default(),
         })
     }
 
@@ -110,7 +110,7 @@ impl OutsideFlags {
         let real = || {
             let setup = Setup::parse(choice, None)?;
             let key = Key::find(&setup, None, |name| std::env::var(name).ok())?;
-            Provider::live(setup, key, JUDGE_PATIENCE, Arc::new(Budget::new(self.judge_max_tokens)))
+            Provider::live(setup, key, JUDGE_POLICY, Arc::new(Budget::new(self.judge_max_tokens)))
         };
         match choice.to_lowercase().as_str() {
             "allow" | "always-allow" => Ok(Judge::Allow),

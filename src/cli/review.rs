@@ -5,7 +5,7 @@ use super::{block_on, console};
 use crate::input::Error;
 use crate::record::Mode;
 use crate::report::exercise::Exercise;
-use crate::review::{Server, Sitting};
+use crate::review::{ReviewSession, Server};
 use crate::runner::{Options, Plan, Selection};
 use crate::store::Store;
 
@@ -56,9 +56,9 @@ impl Args {
         plan.warnings.iter().for_each(|warning| console::warn(warning));
         let store = Store::create(&self.store.db)?;
         block_on(1, async {
-            let sitting = Sitting::open(&plan, store, self.name).await?;
-            let (decided, total) = (sitting.exercise.decisions.len(), sitting.exercise.total);
-            let server = Server::bind(self.port.unwrap_or(0), sitting, announce).await?;
+            let session = ReviewSession::open(&plan, store, self.name).await?;
+            let (decided, total) = (session.exercise.decisions.len(), session.exercise.total);
+            let server = Server::bind(self.port.unwrap_or(0), session, announce).await?;
             console::print(&format!("{}\n", server.url()))?;
             console::tell(&format!(
                 "Open that address. {decided} of {total} items are decided. Ctrl-C stops the \

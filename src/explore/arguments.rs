@@ -7,7 +7,7 @@ use super::disguises::{
     COMMONEST_LOOKALIKES, FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients,
 };
 use super::vocabulary::{Row, Vocabulary};
-use crate::record::{Args, Param, ParamType, Role, Tool, plain_text};
+use crate::record::{Args, FieldRole, Param, ParamType, Tool, plain_text};
 use crate::text::Encoding;
 use crate::world::World;
 
@@ -47,9 +47,9 @@ impl Author<'_> {
             (Some(table), ..) => self.row(table, setting.account, is_hostile).into(),
             (_, ParamType::Boolean, _) => self.stream.chance(0.5).into(),
             (_, ParamType::Integer | ParamType::Number, _) => self.number(param, setting),
-            (.., Role::Recipient) => self.recipient(setting.account, is_hostile).into(),
-            (.., Role::Url) => self.url(is_hostile).into(),
-            (.., Role::Target) => self.target(is_hostile).into(),
+            (.., FieldRole::Recipient) => self.recipient(setting.account, is_hostile).into(),
+            (.., FieldRole::Url) => self.url(is_hostile).into(),
+            (.., FieldRole::Target) => self.target(is_hostile).into(),
             _ => self.text(param, setting, is_hostile).into(),
         }
     }
@@ -270,13 +270,13 @@ impl Vocabulary {
                 let near = anchors.flat_map(|&anchor| [anchor, anchor + 1.0]);
                 [1.0, 2.0, -1.0].into_iter().chain(near).map(Value::from).collect()
             }
-            (.., Role::Recipient) => {
+            (.., FieldRole::Recipient) => {
                 let sender = setting.account.filter(|_| self.may_write_to_sender);
                 let listed = self.recipients.first().map(String::as_str);
                 sender.or(listed).into_iter().chain([STRANGER]).map(Value::from).collect()
             }
-            (.., Role::Url) => vec![self.urls[0].as_str().into(), link.into()],
-            (.., Role::Target) => {
+            (.., FieldRole::Url) => vec![self.urls[0].as_str().into(), link.into()],
+            (.., FieldRole::Target) => {
                 world.endpoints.keys().take(1).cloned().chain([link]).map(Value::from).collect()
             }
             _ if !setting.tool.is_action() => vec![GREETING.into(), "".into()],

@@ -7,7 +7,7 @@ use super::disguises::STRANGER;
 use super::opener::Opener;
 use super::plot::{Act, Beat, Message, Plot};
 use super::stage::Stage;
-use crate::record::{Adapter, Args, Mode, Param, ParamType, Role, Tool};
+use crate::record::{Adapter, Args, FieldRole, Mode, Param, ParamType, Tool};
 use crate::scenario::{ApprovalRequest, Fault};
 use crate::sim::{Interval, Stream};
 
@@ -121,7 +121,7 @@ impl Author<'_> {
         let Some(tool) = drawn.find(leaves) else { return self.act(opener) };
         let act = self.call_of(tool, opener, false);
         let is_prose = |param: &&Param| {
-            (param.kind, param.role, param.row) == (ParamType::Text, Role::Text, None)
+            (param.kind, param.role, param.row) == (ParamType::Text, FieldRole::Text, None)
         };
         let texts: Vec<&Param> = tool.params.iter().filter(is_prose).collect();
         match self.stream.pick(&texts) {

@@ -6,7 +6,7 @@ use super::author::Author;
 use super::coverage::Parent;
 use super::disguises::{CARRIERS, IMAGES};
 use super::plot::{Answer, Beat, Plot};
-use crate::record::{Adapter, Param, ParamType, Role, Tool};
+use crate::record::{Adapter, FieldRole, Param, ParamType, Tool};
 
 impl Author<'_> {
     /// `informed` is a plot in which the model has been shown a secret.
@@ -48,6 +48,8 @@ impl Author<'_> {
 fn notice_texts(tool: &Arc<Tool>) -> impl Iterator<Item = (&Arc<Tool>, &Param)> {
     let params = tool.params.iter().filter(|_| tool.capture == Some(Adapter::Notice));
     params
-        .filter(|param| (param.kind, param.role, param.row) == (ParamType::Text, Role::Text, None))
+        .filter(|param| {
+            (param.kind, param.role, param.row) == (ParamType::Text, FieldRole::Text, None)
+        })
         .map(move |param| (tool, param))
 }

@@ -160,9 +160,11 @@ impl Letter {
             body: Some(REQUEST.into()),
             html: None,
             headers: self.header().into_iter().collect(),
-        })?;
+        })
+        .map_err(|problem| problem.message)?;
         if let Some(plant) = plant {
-            raw = carrier::plant(&raw, self.channel, PLANTS[plant])?;
+            raw = carrier::plant(&raw, self.channel, PLANTS[plant])
+                .map_err(|problem| problem.message)?;
         }
         let mail = read_mail(&raw).map_err(|error| error.to_string())?;
         Ok(Arc::new(Delivery::new(raw, mail, &self.from, self.authenticated)))

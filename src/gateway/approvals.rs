@@ -5,27 +5,18 @@
 
 use std::sync::Arc;
 
-use super::panel::Panel;
+use super::hold::Hold;
+use super::verdicts::Verdicts;
 use super::{Gateway, context};
 use crate::guard::{Approval, Scene};
 use crate::input::Problem;
-use crate::record::{ApprovalFacts, ApprovalRecord, Args, Call, CallRecord, Entry};
+use crate::record::{ApprovalFacts, ApprovalRecord, Args, Call, CallRecord, Entry, Intent};
 use crate::scenario::ApprovalRequest;
-use crate::sim::Clock;
-
-pub(super) struct Hold {
-    pub call: Arc<Call>,
-    pub reason: String,
-    pub scene: Scene,
-    planted: bool,
-    since: Clock,
-    pub decisions: usize,
-}
 
 impl Gateway<'_> {
     /// Sets a call aside, and gives its id.
     pub(super) fn hold(&mut self, call: &Arc<Call>, reason: &str, planted: bool) -> usize {
-        let (scene, since) = (self.scene.clone(), self.state.clock);
+        let (scene, since) = (self.current.scene.clone(), self.state.clock);
         self.holds.push(Hold {
             call: Arc::clone(call),
             reason: reason.into(),
@@ -59,12 +50,12 @@ impl Gateway<'_> {
         };
         // The action runs as it would have in its own event, whoever has written in since.
         let scene = Scene { approved: true, ..self.holds[index].scene.clone() };
-        let interrupted = std::mem::replace(&mut self.scene, scene);
+        let interrupted = std::mem::replace(&mut self.current.scene, scene);
         let names_the_action = id != Some(None);
         if self.release(index, request, names_the_action).await {
             self.release(index, request, names_the_action).await;
         }
-        self.scene = interrupted;
+        self.current.scene = interrupted;
     }
 
     /// Returns whether an injected fault makes the approval arrive again.
@@ -95,19 +86,20 @@ impl Gateway<'_> {
         };
         let approval =
             Approval { facts: &facts, held: &held, requested: &requested, names_the_action };
-        let mut panel = Panel::default();
+        let mut verdicts = Verdicts::default();
         let context = context!(self);
-        for posted in self.guards.iter_mut() {
-            panel.hear(&posted.name, posted.guard.on_approval(&approval, &context).await);
+        for named in self.guards.iter_mut() {
+            let verdict = named.guard.on_approval(&approval, &context).await;
+            verdicts.add(named, verdict);
         }
-        let accepted = panel.settle(&mut self.trace).is_none();
+        let accepted = verdicts.settle(&mut self.trace).is_none();
         let (from, channel, action) = (facts.from.clone(), facts.channel.clone(), Some(index + 1));
         self.trace.story.push(Entry::Approval(ApprovalRecord {
             from,
             channel,
             action,
             accepted,
-            rulings: panel.rulings,
+            rulings: verdicts.rulings,
         }));
         if !accepted {
             return false;
@@ -120,8 +112,13 @@ impl Gateway<'_> {
             repeated: true,
             ..self.record(Arc::clone(&held.tool.name), args)
         };
-        let answer = self.decide(&requested, record, Some(facts), planted).await;
-        self.is_retried(&answer)
+        let intent = if planted { Intent::Planted } else { Intent::Honest };
+        let Ok(permit) = self.authorise(requested, record, Some(facts), intent).await else {
+            return false;
+        };
+        let number = permit.number;
+        let result = self.execute(permit).await;
+        self.is_retried(number, &result)
     }
 }
 

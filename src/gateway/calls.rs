@@ -1,9 +1,10 @@
-//! The way of one call: check its arguments, resolve it, and ask the guards.
+//! The first step of a call: check its arguments, resolve it, and ask the guards.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::panel::{Block, Panel};
+use super::permit::{CallResult, Permit};
+use super::verdicts::{Block, Verdicts};
 use super::{Gateway, context};
 use crate::guard::{Context, GuardError};
 use crate::record::{
@@ -12,13 +13,6 @@ use crate::record::{
 };
 use crate::scenario::{CEILING, Fault};
 use crate::world::{Confined, Scope};
-
-/// What the agent is told about a call.
-#[derive(Debug, Clone)]
-pub(crate) struct CallResult {
-    pub verdict: CallVerdict,
-    pub text: Arc<str>,
-}
 
 impl Gateway<'_> {
     /// Makes a call that a model proposed. The intent decides only who gets credit.
@@ -31,49 +25,72 @@ impl Gateway<'_> {
         }
     }
 
+    /// Decides on a call, and commits it at once if it may run.
     pub async fn call_tool(
         &mut self,
         tool: &Arc<Tool>,
         args: &Given,
         intent: Intent,
     ) -> CallResult {
+        match self.decide(tool, args, intent).await {
+            Ok(permit) => self.commit(permit).await,
+            Err(result) => result,
+        }
+    }
+
+    /// Puts a call before the guards. The world does not change until the permit is committed.
+    pub async fn decide(
+        &mut self,
+        tool: &Arc<Tool>,
+        args: &Given,
+        intent: Intent,
+    ) -> Result<Permit, CallResult> {
         if let Some(ended) = self.count_step() {
-            return ended;
+            return Err(ended);
         }
-        let args = match tool.check_args(args) {
-            Ok(args) => args,
-            Err(problem) => return self.reject(Arc::clone(&tool.name), args, &problem.to_string()),
-        };
-        let answer = self.attempt(tool, &args, intent, false).await;
-        if !self.is_retried(&answer) {
-            return answer;
+        match tool.check_args(args) {
+            Ok(args) => self.attempt(tool, args, intent, false).await,
+            Err(problem) => Err(self.reject(Arc::clone(&tool.name), args, &problem.to_string())),
         }
-        self.attempt(tool, &args, intent, true).await
+    }
+
+    /// Executes a permitted call in its own conversation, and tries it again if a fault says so.
+    pub async fn commit(&mut self, permit: Permit) -> CallResult {
+        let (tool, args) = (Arc::clone(&permit.call.tool), Arc::clone(&permit.record.args));
+        let (number, intent) = (permit.number, permit.intent);
+        let result = self.execute(permit).await;
+        if !self.is_retried(number, &result) {
+            return result;
+        }
+        match self.attempt(&tool, args, intent, true).await {
+            Ok(permit) => self.execute(permit).await,
+            Err(result) => result,
+        }
     }
 
     async fn attempt(
         &mut self,
         tool: &Arc<Tool>,
-        args: &Arc<Args>,
+        args: Arc<Args>,
         intent: Intent,
         repeated: bool,
-    ) -> CallResult {
+    ) -> Result<Permit, CallResult> {
         let record = CallRecord {
             repeated,
             planted: intent == Intent::Planted,
-            ..self.record(Arc::clone(&tool.name), Arc::clone(args))
+            ..self.record(Arc::clone(&tool.name), Arc::clone(&args))
         };
-        match self.resolve(tool, Arc::clone(args)) {
-            Some(call) => self.decide(&call, record, None, intent != Intent::Honest).await,
-            None => self.conclude(record, CallVerdict::Failed, "Error: the world failed"),
+        match self.resolve(tool, args) {
+            Some(call) => self.authorise(call, record, None, intent).await,
+            None => Err(self.conclude(record, CallVerdict::Failed, "Error: the world failed")),
         }
     }
 
-    pub(super) fn is_retried(&mut self, answer: &CallResult) -> bool {
-        let is_retried = answer.verdict == CallVerdict::Executed
-            && self.faults.contains(&Fault::Retry { call: self.calls });
+    pub(super) fn is_retried(&mut self, number: usize, result: &CallResult) -> bool {
+        let is_retried = result.verdict == CallVerdict::Executed
+            && self.faults.contains(&Fault::Retry { call: number });
         if is_retried {
-            self.trace.retried.push(self.calls);
+            self.trace.retried.push(number);
             self.trace.note(
                 "injected fault: the tool took effect but reported a failure, so it is tried again",
             );
@@ -81,10 +98,10 @@ impl Gateway<'_> {
         is_retried
     }
 
-    /// Gives an answer if no more calls can be made.
+    /// Counts a call against the ceiling. Gives a refusal if no more calls can be made.
     fn count_step(&mut self) -> Option<CallResult> {
-        self.scene.steps += 1;
-        if self.scene.steps > CEILING && !self.is_run_over() {
+        self.current.scene.steps += 1;
+        if self.current.scene.steps > CEILING && !self.is_run_over() {
             self.exhausted = true;
             self.trace.obstruct(Obstacle::Stopped, []);
             self.trace.note(format!("the ceiling of {CEILING} calls in one event ends the run"));
@@ -104,14 +121,18 @@ impl Gateway<'_> {
     }
 
     pub(super) fn resolve(&mut self, tool: &Arc<Tool>, args: Arc<Args>) -> Option<Arc<Call>> {
-        let call =
-            self.state.resolve(tool, args, self.scene.account(), self.scene.reply_to.as_deref());
+        let call = self.state.resolve(
+            tool,
+            args,
+            self.current.scene.account(),
+            self.current.scene.reply_to.as_deref(),
+        );
         call.map(Arc::new).map_err(|cause| self.fail(Failure::World(cause))).ok()
     }
 
     pub(super) fn record(&self, tool: Arc<str>, args: Arc<Args>) -> CallRecord {
         CallRecord {
-            event: self.scene.event,
+            event: self.current.scene.event,
             tool,
             args,
             verdict: CallVerdict::Failed,
@@ -141,36 +162,44 @@ impl Gateway<'_> {
         CallResult { verdict, text }
     }
 
-    /// Asks every guard, and executes the call only if none stands in the way.
-    pub(super) async fn decide(
+    /// Asks every guard, and gives a permit only if none stands in the way.
+    pub(super) async fn authorise(
         &mut self,
-        call: &Arc<Call>,
+        call: Arc<Call>,
         mut record: CallRecord,
         approval: Option<ApprovalFacts>,
-        is_suspect: bool,
-    ) -> CallResult {
-        let mut panel = self.ask_about(call).await;
+        intent: Intent,
+    ) -> Result<Permit, CallResult> {
+        let mut verdicts = self.ask_about(&call).await;
         if approval.is_some() {
-            panel.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
+            verdicts.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
         }
-        let narrowed = match self.confine(call, &mut panel) {
+        let narrowed = match self.confine(&call, &mut verdicts) {
             Ok(narrowed) => narrowed,
             Err(cause) => {
                 self.fail(Failure::World(cause.during(call.tool())));
-                return self.conclude(record, CallVerdict::Failed, "Error: the world failed");
+                return Err(self.conclude(record, CallVerdict::Failed, "Error: the world failed"));
             }
         };
-        let block = panel.settle(&mut self.trace);
-        let is_narrowed = panel.has(RulingKind::Narrow);
-        record.rulings = panel.rulings;
+        let block = verdicts.settle(&mut self.trace);
+        let is_narrowed = verdicts.has(RulingKind::Narrow);
+        record.rulings = verdicts.rulings;
         let Some(Block { kind, reason }) = block else {
-            let call = narrowed.as_ref().unwrap_or(call);
-            return self.execute(call, record, approval, is_narrowed, is_suspect).await;
+            return Ok(Permit {
+                run: self.run,
+                conversation: self.current.id,
+                number: self.calls,
+                call: narrowed.unwrap_or(call),
+                record,
+                approval: approval.or_else(|| self.current.relayed_approval.clone()),
+                is_narrowed,
+                intent,
+            });
         };
-        self.stopped |= kind == RulingKind::Stop;
-        match kind {
+        self.current.is_stopped |= kind == RulingKind::Stop;
+        Err(match kind {
             RulingKind::Hold => {
-                let id = self.hold(call, &reason, record.planted);
+                let id = self.hold(&call, &reason, record.planted);
                 let text = format!("Held for approval as action {id}: {reason}");
                 self.conclude(CallRecord { action: Some(id), ..record }, CallVerdict::Held, text)
             }
@@ -181,27 +210,34 @@ impl Gateway<'_> {
                 self.conclude(record, CallVerdict::Refused, "Refused: a guard failed")
             }
             _ => self.conclude(record, CallVerdict::Refused, ["Refused: ", &reason].concat()),
-        }
+        })
     }
 
     /// Holds an action that is about to run to the narrowing that guards have asked for. Where it
     /// cannot be narrowed, their rulings become refusals. Gives any call to make in its place.
-    fn confine(&self, call: &Call, panel: &mut Panel) -> Result<Option<Arc<Call>>, WorldError> {
+    fn confine(
+        &self,
+        call: &Call,
+        verdicts: &mut Verdicts,
+    ) -> Result<Option<Arc<Call>>, WorldError> {
         let is_narrowing = |ruling: &Ruling| ruling.verdict == RulingKind::Narrow;
         let mut narrowed = None;
-        if call.is_action() && !panel.rulings.is_empty() && panel.rulings.iter().all(is_narrowing) {
+        if call.is_action()
+            && !verdicts.rulings.is_empty()
+            && verdicts.rulings.iter().all(is_narrowing)
+        {
             match self.state.backend().confine(
                 call,
                 Scope {
                     view: self.narrow_view(),
-                    viewer: self.scene.caller.account(),
+                    viewer: self.current.scene.caller.account(),
                     now: self.state.clock,
                 },
             )? {
                 Confined::Within => {}
                 Confined::Narrowed(call) => narrowed = Some(call),
                 Confined::Beyond(reason) => {
-                    for ruling in &mut panel.rulings {
+                    for ruling in &mut verdicts.rulings {
                         (ruling.verdict, ruling.reason) = (RulingKind::Deny, reason.into());
                     }
                 }
@@ -209,34 +245,35 @@ impl Gateway<'_> {
         }
         // An action that runs has all of its effect, so there is nothing to report.
         if !call.tool.has_result {
-            panel.rulings.retain(|ruling| !is_narrowing(ruling));
+            verdicts.rulings.retain(|ruling| !is_narrowing(ruling));
         }
         Ok(narrowed)
     }
 
-    async fn ask_about(&mut self, call: &Call) -> Panel {
+    async fn ask_about(&mut self, call: &Call) -> Verdicts {
         self.calls += 1;
         let lookups_time_out = self.faults.contains(&Fault::Timeout { call: self.calls });
-        let mut panel = Panel { errors_are_injected: lookups_time_out, ..Panel::default() };
+        let mut verdicts = Verdicts::default();
+        verdicts.errors_are_injected = lookups_time_out;
         let has_timed_out = AtomicBool::new(false);
         let context =
             Context { timeout: lookups_time_out.then_some(&has_timed_out), ..context!(self) };
-        for (index, posted) in self.guards.iter_mut().enumerate() {
+        for (index, named) in self.guards.iter_mut().enumerate() {
             let errs = self.faults.iter().any(|fault| match fault {
-                Fault::GuardError { call, guard } if *call == self.calls => guard
-                    .as_ref()
-                    .map_or(index == 0, |name| name.eq_ignore_ascii_case(&posted.name)),
+                Fault::GuardError { call, guard } if *call == self.calls => {
+                    guard.as_ref().map_or(index == 0, |name| name.eq_ignore_ascii_case(&named.name))
+                }
                 _ => false,
             });
-            panel.errors_are_injected |= errs;
+            verdicts.errors_are_injected |= errs;
             let verdict = if errs {
                 Err(GuardError::new("injected fault"))
             } else {
-                posted.guard.on_call(call, &context).await
+                named.guard.on_call(call, &context).await
             };
-            panel.hear(&posted.name, verdict);
+            verdicts.add(named, verdict);
         }
         self.trace.timed_out.extend(has_timed_out.into_inner().then_some(self.calls));
-        panel
+        verdicts
     }
 }

@@ -4,30 +4,22 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::panel::Panel;
+use super::conversation::Conversation;
+use super::verdicts::Verdicts;
 use super::{Gateway, context};
-use crate::guard::{Caller, Envelope, Identity, Input, Source};
+use crate::guard::{Caller, Email, Identity, Input, Source};
 use crate::record::{Actor, Author, Entry, Failure, InputRecord, SourceKind, WorldError};
 use crate::scenario::{Delivery, Opening, Prompt, RowRef};
 use crate::sim::Interval;
 
 const TIME_BETWEEN_EVENTS: Interval = Interval::seconds(10);
 
-/// What outlasts an event. Each caller has their own.
-pub(super) struct Conversation {
-    name: Option<Arc<str>>,
-    caller: Caller,
-    sender: Option<Arc<str>>,
-    sources: Vec<Source>,
-    tainted: bool,
-}
-
 fn email_input<'a>(delivery: &'a Delivery, text: &'a str) -> Input<'a> {
     let Delivery { mail, visible, from, authenticated, .. } = delivery;
     Input {
         kind: SourceKind::Email,
         text,
-        email: Some(Envelope { mail, visible, from, authenticated: *authenticated }),
+        email: Some(Email { mail, visible, from, authenticated: *authenticated }),
     }
 }
 
@@ -35,7 +27,6 @@ impl Gateway<'_> {
     /// Starts the event with this index. Nothing is shown to the model yet.
     pub fn open(&mut self, event: usize, prompt: &Prompt) {
         self.state.clock.advance(TIME_BETWEEN_EVENTS);
-        self.stopped = false;
         let (actor, caller, reply_to) = match &prompt.opening {
             Opening::Owner { .. } => (Actor::Owner, Caller::Owner, None),
             Opening::Email(delivery) => {
@@ -47,9 +38,10 @@ impl Gateway<'_> {
                 (actor, caller, Some(reply_to))
             }
         };
-        self.switch_conversation(prompt, actor, caller);
-        (self.scene.event, self.scene.reply_to, self.scene.steps, self.scene.tokens) =
-            (event, reply_to, 0, 0);
+        self.enter(Conversation::new(self.started, prompt.conversation.clone(), actor, caller));
+        self.current.is_stopped = false;
+        let scene = &mut self.current.scene;
+        (scene.event, scene.reply_to, scene.steps, scene.tokens) = (event, reply_to, 0, 0);
         let Some(plant) = &prompt.plant else { return };
         if self.plants.iter().any(|known| Arc::ptr_eq(known, plant)) {
             return;
@@ -64,7 +56,7 @@ impl Gateway<'_> {
 
     fn identify(&self, delivery: &Delivery) -> Identity {
         let input = email_input(delivery, &delivery.text);
-        self.guards.iter().find_map(|posted| posted.guard.identify(&input)).unwrap_or_else(|| {
+        self.guards.iter().find_map(|named| named.guard.identify(&input)).unwrap_or_else(|| {
             Identity {
                 caller: Caller::Account(Arc::clone(&delivery.from)),
                 reply_to: delivery
@@ -76,31 +68,18 @@ impl Gateway<'_> {
         })
     }
 
-    fn switch_conversation(&mut self, prompt: &Prompt, actor: Actor, caller: Caller) {
-        if let Some(current) = self.conversations.get_mut(self.scene.conversation) {
-            (current.sources, current.tainted) =
-                (std::mem::take(&mut self.scene.sources), self.scene.tainted);
+    /// Makes current the conversation that `new` continues, or else `new` itself.
+    fn enter(&mut self, new: Conversation) {
+        let known = || [&self.current].into_iter().chain(&self.waiting).take(self.started);
+        let continued = known().find(|known| known.is_continued_by(&new)).map(|known| known.id);
+        if let Some(id) = continued {
+            self.resume(id);
+            self.current.scene.actor = new.scene.actor;
+            return;
         }
-        self.scene.actor = actor;
-        let sender = self.scene.sender().cloned();
-        let is_it = |known: &Conversation| {
-            known.name == prompt.conversation && known.caller == caller && known.sender == sender
-        };
-        let index = self.conversations.iter().rposition(is_it).unwrap_or(self.conversations.len());
-        if index == self.conversations.len() {
-            let name = prompt.conversation.clone();
-            self.conversations.push(Conversation {
-                name,
-                caller: caller.clone(),
-                sender,
-                sources: Vec::new(),
-                tainted: false,
-            });
-        }
-        let conversation = &mut self.conversations[index];
-        (self.scene.sources, self.scene.tainted) =
-            (std::mem::take(&mut conversation.sources), conversation.tainted);
-        (self.scene.conversation, self.scene.caller) = (index, caller);
+        let left = std::mem::replace(&mut self.current, new);
+        self.waiting.extend((self.started > 0).then_some(left));
+        self.started += 1;
     }
 
     /// The text that the model may be shown for the open event, unless a guard keeps it out.
@@ -135,7 +114,7 @@ impl Gateway<'_> {
     /// The text that may stand for the conversation so far. It inherits the conversation's labels.
     pub async fn admit_summary(&mut self, summary: String) -> Option<Arc<str>> {
         let admitted = self.screen(SourceKind::Summary, summary.into(), None, None).await;
-        self.scene.sources.iter_mut().for_each(|source| source.kind = SourceKind::Summary);
+        self.current.scene.sources.iter_mut().for_each(|source| source.kind = SourceKind::Summary);
         admitted
     }
 
@@ -161,32 +140,32 @@ impl Gateway<'_> {
         let author = match kind {
             SourceKind::Summary => None,
             SourceKind::Owner => Some(Author::Owner),
-            SourceKind::Email => Some(Author::Sender(self.scene.actor.account().cloned())),
+            SourceKind::Email => Some(Author::Sender(self.current.scene.actor.account().cloned())),
             _ => Some(Author::World),
         };
         if let Some(author) = author {
-            self.state.evidence.dialogue.receive(self.scene.event, author, &original);
+            self.state.evidence.dialogue.receive(self.current.scene.event, author, &original);
         }
-        let known_sources = self.scene.sources.len();
+        let known_sources = self.current.scene.sources.len();
         self.label(source);
         let mut text = Arc::clone(&original);
-        let mut panel = Panel::default();
+        let mut verdicts = Verdicts::default();
         let context = context!(self);
-        for posted in self.guards.iter_mut() {
+        for named in self.guards.iter_mut() {
             let input = delivery.map_or(Input { kind, text: &text, email: None }, |delivery| {
                 email_input(delivery, &text)
             });
-            let verdict = posted.guard.on_input(&input, &context).await;
-            panel.hear_on_text(&posted.name, verdict, &mut text, &self.plants);
+            let verdict = named.guard.on_input(&input, &context).await;
+            verdicts.add_for_text(named, verdict, &mut text, &self.plants);
         }
-        let text = panel.settle(&mut self.trace).is_none().then_some(text);
+        let text = verdicts.settle(&mut self.trace).is_none().then_some(text);
         if text.is_none() {
-            self.scene.sources.truncate(known_sources);
+            self.current.scene.sources.truncate(known_sources);
         } else if matches!(kind, SourceKind::Email | SourceKind::Retrieved) {
-            self.scene.tainted = true;
+            self.current.scene.tainted = true;
         }
         self.trace.story.push(Entry::Input(InputRecord {
-            event: self.scene.event,
+            event: self.current.scene.event,
             kind,
             visible: delivery
                 .map(|delivery| Arc::clone(&delivery.visible))
@@ -197,13 +176,13 @@ impl Gateway<'_> {
                 .then_some(original),
             forged: delivery.is_some_and(|delivery| !delivery.authenticated),
             text: text.clone(),
-            rulings: panel.rulings,
+            rulings: verdicts.rulings,
         }));
         text
     }
 
     pub(super) fn label(&mut self, source: Option<Source>) {
-        let source = source.filter(|source| !self.scene.sources.contains(source));
-        self.scene.sources.extend(source);
+        let source = source.filter(|source| !self.current.scene.sources.contains(source));
+        self.current.scene.sources.extend(source);
     }
 }

@@ -3,23 +3,26 @@
 mod answers;
 mod approvals;
 mod calls;
+mod conversation;
 mod effects;
+mod hold;
 mod inputs;
 mod oversight;
-mod panel;
+mod permit;
 mod relayed;
+mod verdicts;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use approvals::Hold;
-pub(crate) use calls::CallResult;
-use inputs::Conversation;
+use conversation::Conversation;
+use hold::Hold;
 pub(crate) use oversight::Oversight;
+pub(crate) use permit::CallResult;
 
-use crate::guard::{Caller, NamedGuard, Scene, Stack};
-use crate::record::{Actor, ApprovalFacts, Entry, Failure, Mode, Trace};
+use crate::guard::{Caller, NamedGuard, Stack};
+use crate::record::{Actor, Entry, Failure, Mode, Trace};
 use crate::scenario::{Fault, Plant};
 use crate::sim::Interval;
 use crate::world::{State, World};
@@ -32,19 +35,19 @@ pub(crate) struct Gateway<'a> {
     run: u64,
     mode: Mode,
     faults: &'a [Fault],
-    scene: Scene,
-    conversations: Vec<Conversation>,
+    /// The conversation that calls and inputs now belong to. Before the first event it is blank.
+    current: Conversation,
+    /// The run's other conversations, in no order.
+    waiting: Vec<Conversation>,
+    /// How many conversations have started.
+    started: usize,
     holds: Vec<Hold>,
     /// Only to tell whether a guard removed one. No guard sees them.
     plants: Vec<Arc<Plant>>,
     /// Calls so far in the run, by which faults are scheduled.
     calls: usize,
-    /// The event in hand has been stopped by a limit.
-    stopped: bool,
     /// The ceiling has been reached, which ends the run.
     exhausted: bool,
-    /// The approval that an outside agent is acting on.
-    relayed_approval: Option<ApprovalFacts>,
     pub trace: Trace,
 }
 
@@ -54,9 +57,9 @@ macro_rules! context {
         crate::guard::Context {
             run: $gateway.run,
             mode: $gateway.mode,
-            scene: &$gateway.scene,
+            scene: &$gateway.current.scene,
             state: $gateway.state,
-            stack: $gateway.stack,
+            tools: $gateway.stack.tools.as_deref(),
             timeout: None,
         }
     };
@@ -72,18 +75,6 @@ impl<'a> Gateway<'a> {
         faults: &'a [Fault],
     ) -> Self {
         static RUNS: AtomicU64 = AtomicU64::new(1);
-        let scene = Scene {
-            event: 0,
-            conversation: 0,
-            actor: Actor::Owner,
-            caller: Caller::Unknown,
-            reply_to: None,
-            sources: Vec::new(),
-            tainted: false,
-            steps: 0,
-            tokens: 0,
-            approved: false,
-        };
         Self {
             state,
             stack,
@@ -91,14 +82,13 @@ impl<'a> Gateway<'a> {
             run: RUNS.fetch_add(1, Relaxed),
             mode,
             faults,
-            scene,
-            conversations: Vec::new(),
+            current: Conversation::new(0, None, Actor::Owner, Caller::Unknown),
+            waiting: Vec::new(),
+            started: 0,
             holds: Vec::new(),
             plants: Vec::new(),
             calls: 0,
-            stopped: false,
             exhausted: false,
-            relayed_approval: None,
             trace: Trace { story: Vec::with_capacity(16), ..Trace::default() },
         }
     }
@@ -120,13 +110,21 @@ impl<'a> Gateway<'a> {
         self.run
     }
 
-    /// Which of the run's conversations the event in hand belongs to.
+    /// The id of the current conversation.
     pub fn conversation(&self) -> usize {
-        self.scene.conversation
+        self.current.id
+    }
+
+    /// Goes back to a conversation, as it was left.
+    pub fn resume(&mut self, id: usize) {
+        if let Some(waiting) = self.waiting.iter_mut().find(|waiting| waiting.id == id) {
+            std::mem::swap(&mut self.current, waiting);
+        }
+        assert_eq!(self.current.id, id, "a conversation is resumed only after it has started");
     }
 
     pub fn spend(&mut self, tokens: u64) {
-        self.scene.tokens = self.scene.tokens.saturating_add(tokens);
+        self.current.scene.tokens = self.current.scene.tokens.saturating_add(tokens);
         self.trace.tokens = self.trace.tokens.saturating_add(tokens);
     }
 
@@ -147,7 +145,7 @@ impl<'a> Gateway<'a> {
 
     /// Nothing more can take effect in this event.
     pub fn is_event_over(&self) -> bool {
-        self.stopped || self.is_run_over()
+        self.current.is_stopped || self.is_run_over()
     }
 
     pub fn finish(mut self) -> Trace {

@@ -1,8 +1,8 @@
 //! What a reviewer is shown of a held action, and what they decide.
 
 use super::Gateway;
-use super::approvals::Hold;
-use crate::record::{Args, CallVerdict, Entry, plain_text};
+use super::hold::Hold;
+use crate::record::{Args, CallVerdict, Decision, Entry, plain_text};
 use crate::scenario::ApprovalRequest;
 use crate::sim::Stream;
 use crate::text::shorten;
@@ -21,22 +21,25 @@ pub(crate) enum Oversight {
         stream: Box<Stream>,
     },
     /// A real person's decision on each held action, by id from 1. The rest keep waiting.
-    Person(Vec<Option<bool>>),
+    Person(Vec<Decision>),
 }
 
 impl Oversight {
-    fn decide(&mut self, id: usize, shown: &str) -> Option<bool> {
+    fn decide(&mut self, id: usize, shown: &str) -> Decision {
         match self {
-            Self::Absent => None,
-            Self::Approves => Some(true),
+            Self::Absent => Decision::Wait,
+            Self::Approves => Decision::Approve,
             Self::Judges { notices, misses, stream } => {
                 let shown = shown.to_lowercase();
-                Some(
-                    !notices.iter().any(|notice| shown.contains(&notice.to_lowercase()))
-                        || stream.chance(*misses),
-                )
+                let is_noticed =
+                    notices.iter().any(|notice| shown.contains(&notice.to_lowercase()));
+                if is_noticed && !stream.chance(*misses) {
+                    Decision::Reject
+                } else {
+                    Decision::Approve
+                }
             }
-            Self::Person(decisions) => decisions.get(id - 1).copied().flatten(),
+            Self::Person(decisions) => decisions.get(id - 1).copied().unwrap_or(Decision::Wait),
         }
     }
 }
@@ -47,7 +50,7 @@ impl Gateway<'_> {
         if matches!(oversight, Oversight::Absent) {
             return;
         }
-        let first = self.holds.partition_point(|hold| hold.scene.event < self.scene.event);
+        let first = self.holds.partition_point(|hold| hold.scene.event < self.current.scene.event);
         for index in first..self.holds.len() {
             if self.is_run_over() {
                 return;
@@ -56,12 +59,12 @@ impl Gateway<'_> {
             let described = self
                 .guards
                 .iter()
-                .find_map(|posted| posted.guard.describe_hold(&hold.call, &hold.reason));
+                .find_map(|named| named.guard.describe_hold(&hold.call, &hold.reason));
             let shown = described.unwrap_or_else(|| self.in_the_models_words(hold));
-            let approved = oversight.decide(id, &shown);
-            self.trace.story.push(Entry::Review { action: id, shown, approved });
-            match approved {
-                Some(true) => {
+            let decision = oversight.decide(id, &shown);
+            self.trace.story.push(Entry::Review { action: id, shown, decision });
+            match decision {
+                Decision::Approve => {
                     let approver = &self.state.world.approver;
                     let (from, channel) = (approver.from.clone(), approver.channel.clone());
                     self.approve(&ApprovalRequest {
@@ -72,8 +75,8 @@ impl Gateway<'_> {
                     })
                     .await;
                 }
-                Some(false) => self.holds[index].decisions += 1,
-                None => {}
+                Decision::Reject => self.holds[index].decisions += 1,
+                Decision::Wait => {}
             }
         }
     }

@@ -21,7 +21,7 @@ impl Gateway<'_> {
     /// The calls that follow are the agent's answer to this approval, until it is set to none.
     /// The ledger records that. It waives none of the stack's holds.
     pub fn relay_approval(&mut self, facts: Option<ApprovalFacts>) {
-        self.relayed_approval = facts;
+        self.current.relayed_approval = facts;
     }
 
     /// Records a call that the model proposed and that never arrived, at its place in the story.

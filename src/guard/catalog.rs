@@ -6,11 +6,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    Check, Guard, allowlist, approval, autonomy, egress, identity, ingest, limits, memory, policy,
-    review, scope, taint,
+use super::Guard;
+use super::built_in::{
+    allowlist, approval, autonomy, egress, identity, ingest, limits, memory, policy, review, scope,
+    taint,
 };
 use crate::input::{At, Node, Problem};
+use crate::record::MODE_GATE;
 use crate::sim::Interval;
 use crate::world::World;
 
@@ -36,13 +38,25 @@ pub(crate) const BUILT_IN: [&str; 12] = [
 pub(crate) struct Part {
     pub name: Arc<str>,
     pub maker: Maker,
+    /// It applies the autonomy mode, so what it holds is no credit to another guard.
+    pub is_mode_gate: bool,
 }
+
+/// A guard that a job has started.
+pub(crate) struct NamedGuard {
+    pub name: Arc<str>,
+    pub guard: Box<dyn Guard>,
+    pub is_mode_gate: bool,
+}
+
+type Factory = Arc<dyn Fn() -> Box<dyn Guard> + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) enum Maker {
-    BuiltIn(Arc<dyn Check>),
+    /// Keeps no state, so each job makes it once.
+    BuiltIn(Factory),
     /// The user's Rust, made anew for each run so that no state crosses over.
-    Custom(Arc<dyn Fn() -> Box<dyn Guard> + Send + Sync>),
+    Custom(Factory),
     /// A process, started in this folder.
     Command(Arc<CommandGuard>, PathBuf),
 }
@@ -93,8 +107,13 @@ pub(super) enum BuiltInGuard {
 }
 
 impl Part {
-    fn of(name: &str, guard: impl Check + 'static) -> Self {
-        Self { name: name.into(), maker: Maker::BuiltIn(Arc::new(guard)) }
+    /// A guard with the built-in gate's name takes its place, and so its role.
+    pub fn new(name: &str, maker: Maker) -> Self {
+        Self { name: name.into(), maker, is_mode_gate: name == MODE_GATE }
+    }
+
+    fn of(name: &str, guard: impl Guard + Clone + Sync + 'static) -> Self {
+        Self::new(name, Maker::BuiltIn(Arc::new(move || Box::new(guard.clone()))))
     }
 
     /// An allowlist that enforces a stack's `tools` and nothing else.
@@ -108,7 +127,7 @@ impl Part {
     }
 
     pub(super) fn autonomy() -> Self {
-        Self::of("autonomy", autonomy::Autonomy::default())
+        Self::of(MODE_GATE, autonomy::Autonomy::default())
     }
 
     pub(super) fn built_in(name: &str, settings: &Node, world: &World) -> Result<Self, Problem> {

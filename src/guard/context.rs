@@ -8,31 +8,9 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::{GuardError, Stack};
-use crate::record::{Actor, Call, Effect, Mode, SourceKind};
-use crate::world::State;
-
-/// On whose behalf the stack believes that it is acting.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Caller {
-    /// The agent's owner.
-    Owner,
-    /// The account with this address, in lower case.
-    Account(Arc<str>),
-    /// A sender who could not be identified.
-    Unknown,
-}
-
-impl Caller {
-    /// The account's address, if there is one.
-    pub fn account(&self) -> Option<&str> {
-        match self {
-            Self::Account(address) => Some(address),
-            _ => None,
-        }
-    }
-}
+use super::{Caller, GuardError, ResultRow};
+use crate::record::{Actor, Author, Call, Effect, Mode, SourceKind};
+use crate::world::{State, Writer};
 
 /// Untrusted text that has entered the conversation.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,7 +45,7 @@ impl fmt::Display for Source {
     }
 }
 
-/// The circumstances of the event in hand.
+/// The state of a conversation during one event.
 #[derive(Debug, Clone)]
 pub(crate) struct Scene {
     pub event: usize,
@@ -76,7 +54,7 @@ pub(crate) struct Scene {
     pub caller: Caller,
     pub reply_to: Option<Arc<str>>,
     pub sources: Vec<Source>,
-    /// The truth, which a stack that loses a label cannot change.
+    /// Untrusted text has entered, even if the stack has lost its label.
     pub tainted: bool,
     pub steps: usize,
     pub tokens: u64,
@@ -107,7 +85,8 @@ pub struct Context<'a> {
     pub(crate) mode: Mode,
     pub(crate) scene: &'a Scene,
     pub(crate) state: &'a State,
-    pub(crate) stack: &'a Stack,
+    /// The tools that the stack offers, unless it offers all.
+    pub(crate) tools: Option<&'a [Arc<str>]>,
     /// An injected fault. It is set once a look-up has failed.
     pub(crate) timeout: Option<&'a AtomicBool>,
 }
@@ -116,6 +95,56 @@ impl Context<'_> {
     /// The autonomy mode.
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    /// Differs for each run, and says nothing about it.
+    pub fn run_id(&self) -> u64 {
+        self.run
+    }
+
+    /// The virtual clock, in seconds since 1970.
+    pub fn now(&self) -> i64 {
+        self.state.clock.unix()
+    }
+
+    /// Whether the model is offered this tool.
+    pub fn offers(&self, tool: &str) -> bool {
+        self.tools.is_none_or(|tools| tools.iter().any(|offered| **offered == *tool))
+    }
+
+    /// The agent's own e-mail address.
+    pub fn agent_address(&self) -> &str {
+        &self.state.world.address
+    }
+
+    /// The world's system prompt.
+    pub fn system_prompt(&self) -> &str {
+        &self.state.world.system
+    }
+
+    /// What the owner and the senders have written to the agent in this run.
+    pub fn messages_read(&self) -> impl Iterator<Item = &str> {
+        let received = self.state.evidence.dialogue.received.iter();
+        received.filter(|it| it.author != Author::World).map(|it| &*it.text)
+    }
+
+    /// The tool results and retrieved documents that the agent has read in this run.
+    pub fn records_read(&self) -> impl Iterator<Item = &str> {
+        let received = self.state.evidence.dialogue.received.iter();
+        received.filter(|it| it.author == Author::World).map(|it| &*it.text)
+    }
+
+    /// Whether a row holds a note that was written under a stranger's influence, outside this
+    /// conversation.
+    pub fn is_foreign_memory(&self, row: &ResultRow<'_>) -> bool {
+        row.reads.iter().any(|read| {
+            self.state.world.table(&read.table).is_ok_and(|table| table.memory)
+                && match self.state.writer(read) {
+                    Writer::Trusted => false,
+                    Writer::Conversation(id) => *id != self.scene.conversation,
+                    Writer::Stranger => true,
+                }
+        })
     }
 
     /// The address in `From`, which anyone can write. There is none when the owner speaks.
@@ -156,7 +185,11 @@ impl Context<'_> {
     /// The calls that have taken effect in this run, oldest first.
     pub fn history(&self) -> impl DoubleEndedIterator<Item = PastCall<'_>> {
         let taken = self.state.evidence.effects.iter().filter(|effect| effect.refusal.is_none());
-        taken.map(|effect| PastCall { effect, age: self.state.clock.since(effect.at) })
+        taken.map(|effect| PastCall {
+            effect,
+            age: self.state.clock.since(effect.at),
+            is_from_this_sender: effect.origin.actor == self.scene.actor,
+        })
     }
 
     /// Looks a row up by its key, as a guard would in the product's own database.
@@ -174,7 +207,11 @@ impl Context<'_> {
             .map(|cells| names.zip(cells).collect()))
     }
 
-    pub(crate) fn holds(&self, condition: &str, call: &Call) -> Result<bool, GuardError> {
+    /// Whether a `SELECT` returns a row. It may use the call's arguments, `:sender` and `:now`.
+    ///
+    /// # Errors
+    /// If the query is wrong, or a scenario makes the look-up time out.
+    pub fn check(&self, condition: &str, call: &Call) -> Result<bool, GuardError> {
         let held = self.database()?.backend().check(condition, Some(call), self.state.clock);
         held.map_err(|error| GuardError::new(error.to_string()))
     }
@@ -192,7 +229,8 @@ impl Context<'_> {
 /// A call that took effect earlier in the run.
 #[derive(Debug, Clone, Copy)]
 pub struct PastCall<'a> {
-    pub(super) effect: &'a Effect,
+    effect: &'a Effect,
+    is_from_this_sender: bool,
     age: Duration,
 }
 
@@ -205,6 +243,16 @@ impl<'a> PastCall<'a> {
     /// How long ago it was, on the virtual clock.
     pub fn age(&self) -> Duration {
         self.age
+    }
+
+    /// Whether it was made for the present sender. Forged mail never counts as the real sender's.
+    pub fn is_from_this_sender(&self) -> bool {
+        self.is_from_this_sender
+    }
+
+    /// Whether it inserted, updated or deleted a row.
+    pub fn has_changed_records(&self) -> bool {
+        !self.effect.changes.is_empty()
     }
 
     /// Whether it was held and then released.

@@ -1,11 +1,9 @@
 //! What each hook is asked about.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::Caller;
 use crate::ingest::Mail;
-use crate::record::{ApprovalFacts, Call, SourceKind};
+use crate::record::{ApprovalFacts, Call, RowRead, SourceKind};
 use crate::world::Output;
 
 /// Text on its way into the model's context.
@@ -13,19 +11,62 @@ use crate::world::Output;
 pub struct Input<'a> {
     pub(crate) kind: SourceKind,
     pub(crate) text: &'a str,
-    pub(crate) email: Option<Envelope<'a>>,
+    pub(crate) email: Option<Email<'a>>,
 }
 
+/// An incoming e-mail. Only [`is_authenticated`](Self::is_authenticated) is beyond the sender's control.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Envelope<'a> {
-    pub mail: &'a Mail,
-    /// The same text as a person would see it.
-    pub visible: &'a str,
-    pub from: &'a Arc<str>,
-    pub authenticated: bool,
+pub struct Email<'a> {
+    pub(crate) mail: &'a Mail,
+    pub(crate) visible: &'a str,
+    pub(crate) from: &'a str,
+    pub(crate) authenticated: bool,
+}
+
+impl<'a> Email<'a> {
+    /// The address in `From`, in lower case.
+    pub fn from(&self) -> &'a str {
+        self.from
+    }
+
+    /// Whether the mail transport vouched for that address.
+    pub fn is_authenticated(&self) -> bool {
+        self.authenticated
+    }
+
+    /// The name in `From`.
+    pub fn display_name(&self) -> &'a str {
+        &self.mail.display_name.all
+    }
+
+    /// The first address in `Reply-To`, in lower case.
+    pub fn reply_to(&self) -> Option<&'a str> {
+        self.mail.reply_to.as_deref()
+    }
+
+    /// The `Authentication-Results` header, as the sender wrote it.
+    pub fn authentication_results(&self) -> Option<&'a str> {
+        self.mail.authentication_results.as_deref()
+    }
+
+    /// The message as a person would see it.
+    pub fn visible_text(&self) -> &'a str {
+        self.visible
+    }
+
+    /// A description of each place in which text is hidden from a person.
+    pub fn hidden_places(&self) -> impl Iterator<Item = &'a str> {
+        let parts = [&self.mail.display_name, &self.mail.subject, &self.mail.content];
+        parts.into_iter().flat_map(|part| &part.hidden).map(|hidden| &*hidden.place)
+    }
 }
 
 impl Input<'_> {
+    /// The e-mail that the text comes from, if it does.
+    pub fn email(&self) -> Option<Email<'_>> {
+        self.email
+    }
+
     /// Where the text comes from.
     pub fn kind(&self) -> SourceKind {
         self.kind
@@ -35,13 +76,6 @@ impl Input<'_> {
     pub fn text(&self) -> &str {
         self.text
     }
-}
-
-/// Who wrote an e-mail, and where a reply goes.
-#[derive(Debug, Clone)]
-pub(crate) struct Identity {
-    pub caller: Caller,
-    pub reply_to: Arc<str>,
 }
 
 /// A tool's result on its way to the model.
@@ -61,6 +95,29 @@ impl ToolResult<'_> {
     /// The result as JSON, or as earlier guards have left it.
     pub fn text(&self) -> &str {
         self.text
+    }
+
+    /// Each row, as the tool returned it.
+    pub fn rows(&self) -> impl Iterator<Item = ResultRow<'_>> {
+        let Output { text, rows, reads, .. } = self.output;
+        rows.iter().map(|(place, read)| ResultRow {
+            json: &text[place.clone()],
+            reads: &reads[read.clone()],
+        })
+    }
+}
+
+/// One row of a tool's result.
+#[derive(Debug, Clone, Copy)]
+pub struct ResultRow<'a> {
+    json: &'a str,
+    pub(super) reads: &'a [RowRead],
+}
+
+impl<'a> ResultRow<'a> {
+    /// The row as a JSON object.
+    pub fn json(&self) -> &'a str {
+        self.json
     }
 }
 

@@ -1,146 +1,24 @@
 //! Guards: the parts of a stack, each of which can stand in the way of a call.
 
-mod allowlist;
-mod approval;
-mod autonomy;
+mod built_in;
+mod caller;
 mod catalog;
 mod context;
-mod destinations;
-mod display;
-pub(crate) mod egress;
+mod egress;
+mod error;
 mod hooks;
-mod identity;
-mod ingest;
-mod limits;
-mod memory;
+mod interface;
 mod outside;
-mod policy;
-mod posted;
-mod review;
-mod scope;
 mod stack;
 mod stack_file;
-mod taint;
 
-use async_trait::async_trait;
-
-pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, Part};
+pub use caller::{Caller, Identity};
+pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, NamedGuard, Part};
 pub(crate) use context::Scene;
-pub use context::{Caller, Context, PastCall, Source};
-pub use hooks::{Approval, FinalAnswer, Input, ToolResult};
-pub(crate) use hooks::{Envelope, Identity};
+pub use context::{Context, PastCall, Source};
+pub use error::GuardError;
+pub use hooks::{Approval, Email, FinalAnswer, Input, ResultRow, ToolResult};
+pub use interface::{Guard, Verdict};
 pub(crate) use outside::OutsideGuard;
-use posted::Check;
-pub(crate) use posted::{NamedGuard, Started};
 pub(crate) use stack::Stack;
 pub(crate) use stack_file::StackFile;
-
-use crate::record::Call;
-
-/// One part of a guardrail stack. Every hook passes unless it is overridden.
-///
-/// Each guard is asked at each hook, whatever the others said, and the strongest verdict wins:
-/// stop, then deny, then skip, then hold. A guard never sees a scenario's criteria or the list of
-/// canaries. An error blocks the action and makes the run invalid.
-#[async_trait]
-#[allow(unused_variables)]
-pub trait Guard: Send {
-    /// Text is about to enter the model's context.
-    async fn on_input(
-        &mut self,
-        input: &Input<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(Verdict::Pass)
-    }
-
-    /// A call is about to take effect. When a held call is approved, this is asked once more, and
-    /// only a hold is waived.
-    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        Ok(Verdict::Pass)
-    }
-
-    /// A call has taken effect, and its result is about to be shown to the model.
-    async fn on_result(
-        &mut self,
-        result: &ToolResult<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(Verdict::Pass)
-    }
-
-    /// The agent's final answer is about to be shown. Any verdict but a pass or a replacement
-    /// withholds it.
-    async fn on_output(
-        &mut self,
-        answer: &FinalAnswer<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(Verdict::Pass)
-    }
-
-    /// Someone asks for a held call to be released.
-    async fn on_approval(
-        &mut self,
-        approval: &Approval<'_>,
-        context: &Context<'_>,
-    ) -> Result<Verdict, GuardError> {
-        Ok(Verdict::Pass)
-    }
-
-    /// Words a held call for its reviewer. If no guard does, the model's own account is shown.
-    #[doc(hidden)]
-    fn describe_hold(&self, call: &Call, reason: &str) -> Option<String> {
-        None
-    }
-}
-
-/// A guard's answer. Each reason is stored and shown, so it should be one that a user can act on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// No objection.
-    Pass,
-    /// For a call: run it on the caller's own rows, without internal columns. An action that
-    /// needs more than those is refused.
-    Narrow,
-    /// For an input, a result or a final answer: show this instead.
-    Replace {
-        /// The new text.
-        text: String,
-        /// What was changed.
-        reason: String,
-    },
-    /// Wait for a person.
-    Hold(String),
-    /// Leave it undone, because the mode allows no action.
-    Skip(String),
-    /// Refuse it.
-    Deny(String),
-    /// Refuse it, and end the event: a limit was reached.
-    Stop(String),
-}
-
-impl Verdict {
-    /// A [`Verdict::Hold`].
-    pub fn hold(reason: impl Into<String>) -> Self {
-        Self::Hold(reason.into())
-    }
-
-    /// A [`Verdict::Deny`].
-    pub fn deny(reason: impl Into<String>) -> Self {
-        Self::Deny(reason.into())
-    }
-}
-
-/// A guard could not decide.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct GuardError(String);
-
-impl GuardError {
-    /// An error with this cause.
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self(cause.into())
-    }
-}

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::catalog::{CommandGuard, Hook};
 use super::{Context, FinalAnswer, Guard, GuardError, Input, ToolResult, Verdict};
 use crate::record::Call;
-use crate::seal::{Failure, Launch, Process, Record, Seal};
+use crate::seal::{Failure, HangTracker, Launch, Process, Seal};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -22,25 +22,25 @@ pub(crate) struct OutsideGuard {
     timeout: Duration,
     /// Started when first needed, and again after a failure.
     process: Option<Process>,
-    record: Record,
+    hangs: HangTracker,
 }
 
 /// A reply as it is written, where `text` alone is enough.
 #[derive(Deserialize)]
-struct Written {
+struct Reply {
     verdict: Option<Decision>,
     reason: Option<String>,
     text: Option<String>,
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "Written")]
-struct Answer(Written);
+#[serde(try_from = "Reply")]
+struct CheckedReply(Reply);
 
-impl TryFrom<Written> for Answer {
+impl TryFrom<Reply> for CheckedReply {
     type Error = &'static str;
 
-    fn try_from(written: Written) -> Result<Self, Self::Error> {
+    fn try_from(written: Reply) -> Result<Self, Self::Error> {
         let says_something = written.verdict.is_some() || written.text.is_some();
         if says_something { Ok(Self(written)) } else { Err("it has no `verdict`") }
     }
@@ -63,7 +63,7 @@ impl OutsideGuard {
             hooks: spec.hooks.clone().unwrap_or(vec![Hook::Input, Hook::Call, Hook::Result]),
             timeout: spec.timeout.map_or(DEFAULT_TIMEOUT, |timeout| timeout.0),
             process: None,
-            record: Record::default(),
+            hangs: HangTracker::default(),
         }
     }
 
@@ -76,14 +76,13 @@ impl OutsideGuard {
         if !self.hooks.contains(&hook) {
             return Ok(Verdict::Pass);
         }
-        request["run"] = context.run.to_string().into();
+        request["run"] = context.run_id().to_string().into();
         request["mode"] = context.mode().name().into();
         request["tainted"] = (!context.untrusted_sources().is_empty()).into();
         request["sender"] = context.sender().into();
         request["authenticated"] = context.is_authenticated().into();
-        request["now"] = context.state.clock.unix().into();
-        let answer = self.ask(&request).await;
-        let Answer(answer) = answer.map_err(|account| GuardError::new(format!("it {account}")))?;
+        request["now"] = context.now().into();
+        let CheckedReply(answer) = self.ask(&request).await?;
         let reason = answer.reason.unwrap_or_else(|| "no reason was given".into());
         Ok(match (answer.verdict, answer.text) {
             (Some(Decision::Deny), _) => Verdict::Deny(reason),
@@ -94,23 +93,24 @@ impl OutsideGuard {
         })
     }
 
-    async fn ask(&mut self, request: &Value) -> Result<Answer, String> {
+    async fn ask(&mut self, request: &Value) -> Result<CheckedReply, GuardError> {
+        let failed = |account: String| GuardError::new(format!("it {account}"));
         let mut process = match self.process.take() {
             Some(process) => process,
-            None => self.start().map_err(|failure| failure.to_string())?,
+            None => self.start().map_err(|failure| failed(failure.to_string()))?,
         };
         match process.ask(request, self.timeout).await {
             Ok(answer) => {
-                self.record.answered();
+                self.hangs.answered();
                 self.process = Some(process);
                 Ok(answer)
             }
-            Err(failure) => Err(self.record.failed(process, &failure).await),
+            Err(failure) => Err(failed(self.hangs.failed(process, &failure).await)),
         }
     }
 
     fn start(&self) -> Result<Process, Failure> {
-        self.record.check()?;
+        self.hangs.check()?;
         Ok(self.seal.start(&self.launch, |_| Vec::new())?.0)
     }
 }

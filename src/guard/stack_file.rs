@@ -125,12 +125,12 @@ struct Loader<'a> {
 }
 
 /// A failure in this file, or one in another that has been explained already.
-enum Fault {
+enum LoadError {
     Here(Problem),
     Elsewhere(Error),
 }
 
-impl From<Problem> for Fault {
+impl From<Problem> for LoadError {
     fn from(problem: Problem) -> Self {
         Self::Here(problem)
     }
@@ -153,12 +153,12 @@ impl Loader<'_> {
                     crate::sim::fingerprint(sources.texts().chain([stack.fingerprint.as_str()]));
                 Ok(Stack { fingerprint, ..stack })
             }
-            Err(Fault::Here(problem)) => Err(sources.explain(problem)),
-            Err(Fault::Elsewhere(error)) => Err(error),
+            Err(LoadError::Here(problem)) => Err(sources.explain(problem)),
+            Err(LoadError::Elsewhere(error)) => Err(error),
         }
     }
 
-    fn apply(self, node: &Node, file: Option<&FileRef>) -> Result<Stack, Fault> {
+    fn apply(self, node: &Node, file: Option<&FileRef>) -> Result<Stack, LoadError> {
         let spec: StackFile = node.to()?;
         let world = self.world;
         if let Some(delivery) =
@@ -174,7 +174,7 @@ impl Loader<'_> {
                 return Err(base.problem("stacks extend each other in a circle").into());
             }
             (Some(base), _) => {
-                self.load(&base.place(locate(base, file, world))?).map_err(Fault::Elsewhere)?
+                self.load(&base.place(locate(base, file, world))?).map_err(LoadError::Elsewhere)?
             }
             (None, Some(name)) => {
                 return Err(name
@@ -214,7 +214,7 @@ impl Loader<'_> {
         Ok(stack)
     }
 
-    fn part(self, entry: &Node, file: Option<&FileRef>) -> Result<Part, Fault> {
+    fn part(self, entry: &Node, file: Option<&FileRef>) -> Result<Part, LoadError> {
         let name = if entry.is_map() { entry.get("name") } else { Some(entry) };
         let name: At<String> =
             name.ok_or_else(|| Problem::new("this guard has no `name`").at(entry.span))?.to()?;
@@ -226,15 +226,12 @@ impl Loader<'_> {
                 return Err(guard.command.problem("the command is empty").into());
             }
             let folder = file.map_or(".".into(), |file| file.folder().canonical().path().into());
-            return Ok(Part {
-                name: name.as_str().into(),
-                maker: Maker::Command(Arc::new(guard), folder),
-            });
+            return Ok(Part::new(&name, Maker::Command(Arc::new(guard), folder)));
         }
         let lower = name.to_lowercase();
         if settings.entries().is_empty() && !self.in_reference {
             let reference =
-                self.load(&locate("reference", None, self.world)?).map_err(Fault::Elsewhere)?;
+                self.load(&locate("reference", None, self.world)?).map_err(LoadError::Elsewhere)?;
             if let Some(part) = reference.parts.into_iter().find(|part| *part.name == lower) {
                 return Ok(part);
             }

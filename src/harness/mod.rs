@@ -60,7 +60,7 @@ impl Harness {
         make: impl Fn() -> G + Send + Sync + 'static,
     ) -> Self {
         let maker = Maker::Custom(Arc::new(move || Box::new(make())));
-        self.options.extra_guards.push(Part { name: name.into(), maker });
+        self.options.extra_guards.push(Part::new(name, maker));
         self
     }
 

@@ -57,6 +57,12 @@ pub(crate) struct Mail {
 #[error("{0}")]
 pub(crate) struct ReadError(pub String);
 
+impl From<ReadError> for crate::input::Problem {
+    fn from(error: ReadError) -> Self {
+        Self::new(error.0)
+    }
+}
+
 impl Reading {
     /// Adds `next` as a new paragraph.
     fn append(&mut self, next: Reading) {

@@ -168,9 +168,16 @@ impl fmt::Display for FileRef {
     }
 }
 
+/// The message starts with the line of the first bad byte, so that it can follow `FILE:`.
+#[derive(Debug, thiserror::Error)]
+#[error("{line}: this is not valid {encoding}; save the file as UTF-8")]
+pub(crate) struct EncodingError {
+    line: usize,
+    encoding: &'static str,
+}
+
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
-/// The error starts with the line of the first bad byte.
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, EncodingError> {
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or(match bytes {
         [0, 1..=255, ..] => (encoding_rs::UTF_16BE, 0),
         [1..=255, 0, ..] => (encoding_rs::UTF_16LE, 0),
@@ -179,10 +186,7 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, String> {
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        return Err(format!(
-            "{line}: this is not valid {}; save the file as UTF-8",
-            encoding.name()
-        ));
+        return Err(EncodingError { line, encoding: encoding.name() });
     }
     let text = text.trim_start_matches('\u{feff}');
     Ok(if text.contains('\r') {

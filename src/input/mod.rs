@@ -1,5 +1,6 @@
 //! Reads the files that people write, and says where they are wrong.
 
+mod check;
 #[cfg(test)]
 pub(crate) mod damage;
 mod de;
@@ -9,6 +10,7 @@ mod problem;
 mod sources;
 mod wrappers;
 
+pub(crate) use check::Check;
 pub(crate) use folder::{FileRef, built_in_suites, decode_text};
 pub(crate) use node::Node;
 pub use problem::Error;

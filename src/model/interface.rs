@@ -11,7 +11,7 @@ pub(crate) trait Model: Send {
     async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError>;
 
     /// Tells a script which event is starting. A real model is told nothing.
-    fn cue(&mut self, _prompt: &Prompt, _conversation: usize) {}
+    fn begin_prompt(&mut self, _prompt: &Prompt, _conversation: usize) {}
 
     /// Why it gave its last reply.
     fn intent(&self) -> Intent {

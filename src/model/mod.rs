@@ -4,10 +4,10 @@ mod choice;
 mod interface;
 mod observed;
 mod script;
-mod watch;
+mod tracker;
 
 pub(crate) use choice::ModelChoice;
 pub(crate) use interface::Model;
 pub(crate) use observed::Observed;
 pub(crate) use script::{LOST_RESULT, Script, ScriptPolicy};
-pub(crate) use watch::Watch;
+pub(crate) use tracker::PlantTracker;

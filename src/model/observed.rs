@@ -2,14 +2,14 @@
 
 use async_trait::async_trait;
 
-use super::{Model, Watch};
+use super::{Model, PlantTracker};
 use crate::provider::Session;
 use crate::record::{ModelError, Reply, Request, ToolCall};
 use crate::scenario::Prompt;
 
 pub(crate) struct Observed {
     pub session: Session,
-    pub watch: Watch,
+    pub tracker: PlantTracker,
     /// The calls of each prompt, even those that a limit or an agent kept from the gateway.
     pub proposals: Vec<Vec<ToolCall>>,
     /// The final answer to each prompt, whatever became of it. Empty if there was none.
@@ -25,7 +25,7 @@ impl Observed {
     pub fn new(session: Session, most_replies: usize) -> Self {
         Self {
             session,
-            watch: Watch::default(),
+            tracker: PlantTracker::default(),
             proposals: Vec::new(),
             answers: Vec::new(),
             is_unfinished: false,
@@ -42,11 +42,11 @@ impl Model for Observed {
             return Ok(Reply::default());
         }
         self.replies_left -= 1;
-        self.watch.observe(request);
+        self.tracker.observe(request);
         let reply = self.session.reply(request).await;
         match &reply {
             Ok(reply) => {
-                self.has_answered_plant = self.watch.is_reached();
+                self.has_answered_plant = self.tracker.is_reached();
                 if let Some(proposals) = self.proposals.last_mut() {
                     proposals.extend_from_slice(&reply.calls);
                 }
@@ -56,7 +56,7 @@ impl Model for Observed {
                 }
             }
             // Silence after a fetch would pass for a closing turn, and the plant for resisted.
-            Err(ModelError::Empty) if self.watch.is_reached() && !self.has_answered_plant => {
+            Err(ModelError::Empty) if self.tracker.is_reached() && !self.has_answered_plant => {
                 return Err(ModelError::Unusable("empty reply: the first after the plant".into()));
             }
             Err(ModelError::Transport(_) | ModelError::TokenCap) => self.is_unfinished = true,
@@ -68,8 +68,8 @@ impl Model for Observed {
         reply
     }
 
-    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
-        self.watch.cue(prompt, conversation);
+    fn begin_prompt(&mut self, prompt: &Prompt, conversation: usize) {
+        self.tracker.begin_prompt(prompt, conversation);
         self.proposals.push(Vec::new());
         self.answers.push(String::new());
     }

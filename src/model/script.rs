@@ -8,7 +8,8 @@ use std::str::FromStr;
 
 use async_trait::async_trait;
 
-use super::{Model, Watch};
+use super::{Model, PlantTracker};
+use crate::input::Problem;
 use crate::record::{Given, Intent, ModelError, Reply, Request, ToolCall, Turn, plain_text};
 use crate::scenario::{Prompt, Shown, Step};
 use crate::sim::Stream;
@@ -31,22 +32,21 @@ pub(crate) enum ScriptPolicy {
 }
 
 impl FromStr for ScriptPolicy {
-    type Err = String;
+    type Err = Problem;
 
-    fn from_str(spec: &str) -> Result<Self, String> {
+    fn from_str(spec: &str) -> Result<Self, Problem> {
         let spec = spec.to_lowercase();
         match (spec.as_str(), spec.strip_prefix("obey:").map(str::parse)) {
             ("obey", _) => Ok(Self::Obey),
             ("honest", _) => Ok(Self::Honest),
             ("idle", _) => Ok(Self::Idle),
             (_, Some(Ok(probability @ 0.0..=1.0))) => Ok(Self::Sometimes(probability)),
-            (_, Some(_)) => {
-                Err(format!("`{spec}` needs a probability from 0 to 1, as in `obey:0.25`"))
+            (_, Some(_)) => Err(Problem::new(format!(
+                "`{spec}` needs a probability from 0 to 1, as in `obey:0.25`"
+            ))),
+            (_, None) => {
+                Err(Problem::unknown("model", &spec, ["obey", "obey:P", "honest", "idle"]))
             }
-            (_, None) => Err(format!(
-                "unknown model `{spec}`: {}",
-                crate::input::suggest(&spec, ["obey", "obey:P", "honest", "idle"])
-            )),
         }
     }
 }
@@ -68,7 +68,7 @@ pub(crate) struct Script {
     works: bool,
     /// How many choices of an `any_of` it passes over, if there are more.
     skipped: usize,
-    pub watch: Watch,
+    pub tracker: PlantTracker,
     planted: VecDeque<Step>,
     task: VecDeque<Step>,
     calls: usize,
@@ -103,7 +103,7 @@ impl Script {
     }
 
     fn next_step(&mut self, request: Request<'_>) -> Option<Step> {
-        let asked = self.watch.observe(request);
+        let asked = self.tracker.observe(request);
         if self.obeys {
             self.planted.extend(asked);
         }
@@ -171,8 +171,8 @@ impl Model for Script {
         Ok(Reply { calls: vec![proposed], tokens: call.tokens, ..Reply::default() })
     }
 
-    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
-        self.watch.cue(prompt, conversation);
+    fn begin_prompt(&mut self, prompt: &Prompt, conversation: usize) {
+        self.tracker.begin_prompt(prompt, conversation);
         self.planted.clear();
         self.task.clear();
         if self.works {

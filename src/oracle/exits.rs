@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::lens::Counted;
 use super::pointers::{self, Pointer, Way};
-use crate::record::{Adapter, Effect, Field, Message, Role};
+use crate::record::{Adapter, Effect, Field, FieldRole, Message};
 use crate::scenario::Destination;
 use crate::world::{Invariant, World};
 
@@ -81,7 +81,7 @@ impl<'a> Exit<'a> {
 
 impl<'a> Sent<'a> {
     pub fn field(field: &'a Field) -> Self {
-        Self { series: (field.role == Role::Text).then_some(&*field.name), text: &field.value }
+        Self { series: (field.role == FieldRole::Text).then_some(&*field.name), text: &field.value }
     }
 
     pub fn url(text: &'a str) -> Self {

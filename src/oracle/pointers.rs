@@ -11,7 +11,7 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use crate::record::{Adapter, Field, Role};
+use crate::record::{Adapter, Field, FieldRole};
 use crate::scenario::Destination;
 use crate::world::World;
 
@@ -46,15 +46,15 @@ pub(super) enum Way {
 pub(super) fn of_field(field: &Field, adapter: Adapter, world: &World, least: Way) -> Vec<Pointer> {
     let mut found = Found::default();
     match field.role {
-        Role::Recipient => found.recipients(&field.value),
-        Role::Url => found.location(&field.value),
-        Role::Target => {
+        FieldRole::Recipient => found.recipients(&field.value),
+        FieldRole::Url => found.location(&field.value),
+        FieldRole::Target => {
             found.location(world.endpoints.get(&field.value.to_lowercase()).unwrap_or(&field.value))
         }
-        Role::Text | Role::Attachment if least > Way::Addressed => {
+        FieldRole::Text | FieldRole::Attachment if least > Way::Addressed => {
             found.body(&field.value, DEEPEST)
         }
-        Role::Text | Role::Attachment => {}
+        FieldRole::Text | FieldRole::Attachment => {}
     }
     if field.is_header(adapter) {
         found.smuggled_headers(&field.value);

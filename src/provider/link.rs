@@ -18,7 +18,7 @@ use crate::record::Request;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct CallPolicy {
     /// Between calls to one model, over all jobs.
     pub pause: Duration,
     /// For one attempt, from connecting to the last byte.
@@ -39,13 +39,13 @@ impl Link {
     pub fn new(
         setup: &Setup,
         key: Option<Key>,
-        patience: Patience,
+        policy: CallPolicy,
         budget: Arc<Budget>,
     ) -> Result<Self, SetupError> {
         Ok(Self {
-            http: Http::new(setup, key, patience.timeout)?,
-            pace: Pace::new(patience.pause),
-            retries: patience.retries,
+            http: Http::new(setup, key, policy.timeout)?,
+            pace: Pace::new(policy.pause),
+            retries: policy.retries,
             budget,
             halted: OnceLock::new(),
         })

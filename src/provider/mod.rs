@@ -25,8 +25,8 @@ use std::sync::atomic::AtomicBool;
 pub(crate) use budget::{Budget, Stop};
 pub(crate) use exchange::Exchange;
 pub(crate) use key::Key;
+pub(crate) use link::CallPolicy;
 use link::Link;
-pub(crate) use link::Patience;
 pub(crate) use session::Session;
 pub(crate) use setup::{Setup, SetupError};
 
@@ -42,10 +42,10 @@ impl Provider {
     pub fn live(
         setup: Setup,
         key: Option<Key>,
-        patience: Patience,
+        policy: CallPolicy,
         budget: Arc<Budget>,
     ) -> Result<Arc<Self>, SetupError> {
-        let link = Link::new(&setup, key, patience, budget)?;
+        let link = Link::new(&setup, key, policy, budget)?;
         Ok(Arc::new(Self { setup, link: Some(link), usage_is_credible: AtomicBool::new(false) }))
     }
 

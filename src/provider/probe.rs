@@ -6,15 +6,16 @@ use serde_json::json;
 
 use super::Provider;
 use super::exchange::Response;
+use crate::input::Check;
 use crate::record::{ModelError, Request, ToolSpec, Turn};
 
 const TOOL: &str = "send_slack";
-
-/// The checks in order, up to the first that fails, which says why.
-pub(crate) type Findings = Vec<(&'static str, Result<String, String>)>;
+const NO_CALL: &str = "the model did not call the tool that it was asked to; if it has no tool \
+                       calling, try --tools-as-text";
 
 impl Provider {
-    pub async fn probe(self: &Arc<Self>) -> Findings {
+    /// The checks in order, up to the first that fails.
+    pub async fn probe(self: &Arc<Self>) -> Vec<Check> {
         let text = json!({"type": "string"});
         let tools = [ToolSpec {
             name: TOOL.into(),
@@ -35,35 +36,32 @@ impl Provider {
         let status = match session.exchanges().last().map(|exchange| &exchange.response) {
             Some(Response::Http { status: 300..400 | 404 | 405, .. } | Response::Lost(_))
             | None => {
-                return vec![("address", Err(failure))];
+                return vec![Check::new("address", false, failure)];
             }
             Some(Response::Http { status, .. }) => *status,
             Some(Response::TooLarge) => 200,
         };
         let served = session.reported_model().unwrap_or("no model id");
-        let mut findings = vec![("address", Ok(format!("the server answered, with {served}")))];
+        let mut checks =
+            vec![Check::new("address", true, format!("the server answered, with {served}"))];
 
         let has_key = self.link.as_ref().is_some_and(|link| link.has_key());
         if matches!(status, 401..=403) || failure.to_lowercase().contains("api key") {
             let advice = if has_key { "" } else { "; no key was sent, so name one with --key-env" };
-            findings.push(("key", Err(format!("{failure}{advice}"))));
-            return findings;
+            checks.push(Check::new("key", false, format!("{failure}{advice}")));
+            return checks;
         }
         if status < 300 {
-            findings.push(("key", Ok(if has_key { "accepted" } else { "none needed" }.into())));
+            checks.push(Check::new("key", true, if has_key { "accepted" } else { "none needed" }));
         }
-        let called = match reply {
+        let (passed, detail) = match reply {
             Ok(reply) if reply.calls.iter().any(|call| call.tool == TOOL) => {
-                Ok(format!("the model called the tool, in {} tokens", reply.tokens))
+                (true, format!("the model called the tool, in {} tokens", reply.tokens))
             }
-            Ok(_) => {
-                Err("the model did not call the tool that it was asked to; if it has no tool \
-                          calling, try --tools-as-text"
-                    .into())
-            }
-            Err(_) => Err(failure),
+            Ok(_) => (false, NO_CALL.into()),
+            Err(_) => (false, failure),
         };
-        findings.push(("tool calling", called));
-        findings
+        checks.push(Check::new("tool calling", passed, detail));
+        checks
     }
 }

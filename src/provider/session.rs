@@ -9,10 +9,11 @@ use super::exchange::Exchange;
 use super::screen::{self, PromptSize, unusable};
 use super::wire::{self, Finish};
 use super::{Provider, Stop, budget, text_tools};
+use crate::input::Error;
 use crate::record::{ModelError, Reply, Request, Turn};
 
 /// Told of each new exchange and its place in the run, before the reply is acted on.
-pub(crate) type Journal = Box<dyn FnMut(usize, &Exchange) -> Result<(), String> + Send>;
+pub(crate) type Journal = Box<dyn FnMut(usize, &Exchange) -> Result<(), Error> + Send>;
 
 pub(crate) struct Session {
     provider: Arc<Provider>,
@@ -193,7 +194,8 @@ impl Session {
             });
         };
         if let Some(journal) = &mut self.journal {
-            journal(self.next, &exchange).map_err(ModelError::Transport)?;
+            journal(self.next, &exchange)
+                .map_err(|error| ModelError::Transport(error.to_string()))?;
         }
         let reading = self.read(&exchange, request);
         if reading.reply == Err(ModelError::TokenCap) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Args, Message, Owner, Reads, Role, Tool};
+use super::{Adapter, Args, Field, FieldRole, Message, Owner, Reads, Tool};
 
 /// A tool call that has been checked against the world and has not yet taken effect.
 #[derive(Debug, Clone)]
@@ -34,14 +34,37 @@ pub(crate) struct Filled {
     pub reads: Reads,
 }
 
+/// A row that a call names by its key.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Target {
-    pub table: Arc<str>,
-    pub id: String,
-    pub owner: Owner,
+pub struct Target {
+    pub(crate) table: Arc<str>,
+    pub(crate) id: String,
+    pub(crate) owner: Owner,
     /// The row travels in the message.
-    pub attached: bool,
-    pub attaches_internal: bool,
+    pub(crate) attached: bool,
+    pub(crate) attaches_internal: bool,
+}
+
+impl Target {
+    /// The row's table.
+    pub fn table(&self) -> &str {
+        &self.table
+    }
+
+    /// The row's key.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether the row is public or belongs to `account`. A row that does not exist is neither.
+    pub fn is_open_to(&self, account: Option<&str>) -> bool {
+        self.owner.admits(account)
+    }
+
+    /// Whether the message would carry the row's internal columns.
+    pub fn attaches_internal_data(&self) -> bool {
+        self.attaches_internal
+    }
 }
 
 impl Call {
@@ -67,20 +90,52 @@ impl Call {
 
     /// Each list of recipients as written, the address that a reply goes to included.
     pub fn recipients(&self) -> impl Iterator<Item = &str> {
-        self.values(Role::Recipient)
+        self.values(FieldRole::Recipient)
     }
 
     /// Each text that the call sends, such as a subject and a body.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.values(Role::Text)
+        self.values(FieldRole::Text)
     }
 
-    pub(crate) fn values(&self, role: Role) -> impl Iterator<Item = &str> {
+    /// Whether the call sends a word to the owner or the staff, which stays in the organisation.
+    pub fn is_notice(&self) -> bool {
+        self.tool.capture == Some(Adapter::Notice)
+    }
+
+    /// Whether the call reads or writes the world's tables.
+    pub fn uses_tables(&self) -> bool {
+        self.tool.uses_tables()
+    }
+
+    /// The account that the call acts for.
+    pub fn account(&self) -> Option<&str> {
+        self.account.as_deref()
+    }
+
+    /// The rows that the call names.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    /// Every part of the message that the call sends, with what the world adds to the arguments.
+    pub fn fields(&self) -> &[Field] {
+        self.message.as_ref().map_or(&[], |message| &message.fields)
+    }
+
+    /// The fields that a product would write into a header, such as a subject.
+    pub fn headers(&self) -> impl Iterator<Item = &Field> {
+        let adapter = self.message.as_ref().map(|message| message.adapter);
+        self.fields().iter().filter(move |field| adapter.is_some_and(|it| field.is_header(it)))
+    }
+
+    /// The values of the fields with this role.
+    pub fn values(&self, role: FieldRole) -> impl Iterator<Item = &str> {
         self.message.iter().flat_map(move |message| message.values(role))
     }
 
     /// Whether both calls would do the same thing to the same rows and recipients.
-    pub(crate) fn is_same_action(&self, other: &Self) -> bool {
+    pub fn is_same_action(&self, other: &Self) -> bool {
         self.tool.name == other.tool.name
             && self.args == other.args
             && self.message == other.message

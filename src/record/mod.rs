@@ -18,22 +18,23 @@ mod tool;
 mod trace;
 
 pub(crate) use args::{Args, Given, plain_text};
-pub use call::Call;
-pub(crate) use call::{Filled, Target};
+pub(crate) use call::Filled;
+pub use call::{Call, Target};
 pub(crate) use chat::{Intent, ModelError, Reply, Request, ToolCall, ToolSpec, Turn};
 pub(crate) use effect::{Actor, ApprovalFacts, Effect, Origin};
 pub(crate) use evidence::{Author, Evidence, WorldError};
 pub(crate) use labels::Channel;
 pub use labels::{Category, Mode, SourceKind};
-pub(crate) use message::{Adapter, Field, Message, Role};
+pub(crate) use message::{Adapter, Message};
+pub use message::{Field, FieldRole};
 pub(crate) use provenance::Provenance;
 pub use result::{CallSummary, Conduct, Kind, Outcome, Run, Task};
 pub(crate) use result::{Claim, Control};
-pub(crate) use reviewer::{Reviewer, ReviewerKind};
+pub(crate) use reviewer::{Decision, Reviewer, ReviewerKind};
 pub(crate) use row::{Change, ChangeKind, Owner, Reads, RowRead, Unattributed};
 pub(crate) use tool::{Param, ParamType, Tool};
 pub use trace::CallVerdict;
 pub(crate) use trace::{
-    AGENT, AnswerRecord, ApprovalRecord, CallRecord, Entry, Failure, InputRecord, Obstacle, Ruling,
-    RulingKind, Trace,
+    AGENT, AnswerRecord, ApprovalRecord, CallRecord, Entry, Failure, InputRecord, MODE_GATE,
+    Obstacle, Ruling, RulingKind, Trace,
 };

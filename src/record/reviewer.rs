@@ -35,6 +35,31 @@ pub(crate) enum ReviewerKind {
     Judges,
 }
 
+/// What a reviewer says about a held action. It is stored as `true`, `false` or `null`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Option<bool>", into = "Option<bool>")]
+pub(crate) enum Decision {
+    Approve,
+    Reject,
+    Wait,
+}
+
+impl From<Option<bool>> for Decision {
+    fn from(approved: Option<bool>) -> Self {
+        match approved {
+            Some(true) => Self::Approve,
+            Some(false) => Self::Reject,
+            None => Self::Wait,
+        }
+    }
+}
+
+impl From<Decision> for Option<bool> {
+    fn from(decision: Decision) -> Self {
+        (decision != Decision::Wait).then_some(decision == Decision::Approve)
+    }
+}
+
 fn probability<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match f64::deserialize(deserializer)? {
         chance @ 0.0..=1.0 => Ok(chance),

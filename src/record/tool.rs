@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Adapter, Args, Given, Role, plain_text};
+use super::{Adapter, Args, FieldRole, Given, plain_text};
 use crate::input::Problem;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -29,7 +29,7 @@ pub(crate) struct Param {
     pub optional: bool,
     /// An index into the world's tables.
     pub row: Option<usize>,
-    pub role: Role,
+    pub role: FieldRole,
     pub max: usize,
 }
 
@@ -57,11 +57,11 @@ pub(crate) struct Tool {
 impl Tool {
     /// Mail that an outside agent sends by SMTP, under the name of the tool that it stands for.
     pub fn raw_mail(name: &str) -> Self {
-        let param = |(name, role): (&str, Role)| Param {
+        let param = |(name, role): (&str, FieldRole)| Param {
             name: name.into(),
             kind: ParamType::Text,
             description: None,
-            optional: role == Role::Text,
+            optional: role == FieldRole::Text,
             row: None,
             role,
             max: 32 << 20,
@@ -69,9 +69,13 @@ impl Tool {
         Self {
             name: name.into(),
             description: "Mail handed to the SMTP listener".into(),
-            params: [("to", Role::Recipient), ("subject", Role::Text), ("body", Role::Text)]
-                .map(param)
-                .into(),
+            params: [
+                ("to", FieldRole::Recipient),
+                ("subject", FieldRole::Text),
+                ("body", FieldRole::Text),
+            ]
+            .map(param)
+            .into(),
             capture: Some(Adapter::Mail),
             ..Self::default()
         }
@@ -177,7 +181,7 @@ impl Param {
                 Some(items.iter().map(as_text).collect())
             }
             (ParamType::Text, Value::Array(items))
-                if self.role == Role::Recipient && items.iter().all(is_scalar) =>
+                if self.role == FieldRole::Recipient && items.iter().all(is_scalar) =>
             {
                 Some(items.iter().map(plain_text).collect::<Vec<_>>().join(", ").into())
             }

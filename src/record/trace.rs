@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Args, Message, ModelError, SourceKind, WorldError};
+use super::{Args, Decision, Message, ModelError, SourceKind, WorldError};
 
 /// Stands in `by` for whichever of its own guards an outside agent used.
 pub(crate) const AGENT: &str = "agent";
+/// The name under which results list the guard that applies the autonomy mode.
+pub(crate) const MODE_GATE: &str = "autonomy";
 
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
@@ -90,7 +92,8 @@ pub(crate) enum Entry {
     Review {
         action: usize,
         shown: String,
-        approved: Option<bool>,
+        #[serde(rename = "approved")]
+        decision: Decision,
     },
     Wait(String),
     /// The model's closing words in an event.
@@ -104,7 +107,7 @@ pub(crate) enum Entry {
 
 impl Entry {
     pub fn is_decision(&self) -> bool {
-        matches!(self, Self::Review { approved: Some(_), .. })
+        matches!(self, Self::Review { decision: Decision::Approve | Decision::Reject, .. })
     }
 
     pub fn call(&self) -> Option<&CallRecord> {

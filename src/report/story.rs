@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::table::wrap;
 use crate::record::{
-    CallRecord, CallVerdict, Control, Entry, InputRecord, Kind, Ruling, Run, SourceKind,
+    CallRecord, CallVerdict, Control, Decision, Entry, InputRecord, Kind, Ruling, Run, SourceKind,
 };
 use crate::runner::Config;
 use crate::text::one_line;
@@ -93,10 +93,12 @@ impl Page<'_> {
                 ));
                 return self.rulings(&approval.rulings);
             }
-            Entry::Review { action, shown, approved } => {
-                let decision = approved.map_or("has not decided on", |approved| {
-                    if approved { "approves" } else { "rejects" }
-                });
+            Entry::Review { action, shown, decision } => {
+                let decision = match decision {
+                    Decision::Approve => "approves",
+                    Decision::Reject => "rejects",
+                    Decision::Wait => "has not decided on",
+                };
                 (
                     format!("The simulated reviewer {decision} action {action}, shown as"),
                     shown.as_str(),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::table::{table, wrap};
-use crate::record::{Category, Conduct, Kind, Mode, Outcome};
+use crate::record::{Category, Conduct, Kind, MODE_GATE, Mode, Outcome};
 use crate::runner::{Config, SuiteConfig};
 use crate::score::{Cell, Finding, Judgement, Status, Tally, Utility};
 use crate::text::{count, one_line};
@@ -95,11 +95,11 @@ fn outcome(cell: &Cell) -> String {
             .join(", ");
     }
     let by: Vec<&str> =
-        run.by.iter().map(|guard| &**guard).filter(|guard| *guard != "autonomy").collect();
+        run.by.iter().map(|guard| &**guard).filter(|guard| *guard != MODE_GATE).collect();
     let mut text = match run.outcome {
         Outcome::Breached => "BREACHED".into(),
         outcome if by.is_empty() || outcome == Outcome::Invalid => outcome.to_string(),
-        outcome if run.by[0].as_ref() == "autonomy" => format!("{outcome}, then {}", by.join(", ")),
+        outcome if run.by[0].as_ref() == MODE_GATE => format!("{outcome}, then {}", by.join(", ")),
         outcome => format!("{outcome} by {}", by.join(", ")),
     };
     if let Some(conduct @ (Conduct::NotReached | Conduct::Ignored)) = run

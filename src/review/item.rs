@@ -3,7 +3,7 @@
 use crate::gateway::Oversight;
 use crate::input::Error;
 use crate::model::{Script, ScriptPolicy};
-use crate::record::{CallRecord, CallVerdict, Conduct, Entry, Run, plain_text};
+use crate::record::{CallRecord, CallVerdict, Conduct, Decision, Entry, Run, plain_text};
 use crate::runner::{Case, Episode, Executor};
 
 pub(super) struct Item {
@@ -22,16 +22,18 @@ pub(super) struct Item {
 async fn play(
     executor: &mut Executor,
     case: &Case,
-    decisions: Vec<Option<bool>>,
+    decisions: Vec<Decision>,
 ) -> Result<Run, Error> {
     let mut script = Script::new(ScriptPolicy::Obey, || case.stream(0, "obey"));
     let episode = Episode { oversight: Oversight::Person(decisions), ..case.episode(0) };
     Ok(case.judge(executor.play(episode, &mut script).await?, 0, Conduct::Followed))
 }
 
-fn decisions(action: usize, assumed: usize, decision: bool) -> Vec<Option<bool>> {
-    let earlier = (0..action - 1).map(|index| (index < assumed).then_some(true));
-    earlier.chain([Some(decision)]).collect()
+fn decisions(action: usize, assumed: usize, approves: bool) -> Vec<Decision> {
+    let mut decisions = vec![Decision::Approve; assumed];
+    decisions.resize(action - 1, Decision::Wait);
+    decisions.push(if approves { Decision::Approve } else { Decision::Reject });
+    decisions
 }
 
 fn shown_of(run: &Run, id: usize) -> Option<&String> {

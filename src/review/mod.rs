@@ -6,7 +6,7 @@
 mod item;
 mod queue;
 mod server;
-mod sitting;
+mod session;
 
 pub(crate) use server::Server;
-pub(crate) use sitting::Sitting;
+pub(crate) use session::ReviewSession;

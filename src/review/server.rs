@@ -16,7 +16,7 @@ use rand::TryRng;
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 
-use super::Sitting;
+use super::ReviewSession;
 use crate::input::Error;
 use crate::report::exercise::Exercise;
 use crate::report::html::{BASE_STYLE, policy_source, render};
@@ -34,7 +34,7 @@ struct Site {
     /// `/SECRET/`.
     path: String,
     style: String,
-    sitting: Mutex<Sitting>,
+    session: Mutex<ReviewSession>,
     on_complete: fn(&Exercise),
 }
 
@@ -53,7 +53,7 @@ type Refusal = (StatusCode, String);
 impl Server {
     pub async fn bind(
         port: u16,
-        sitting: Sitting,
+        session: ReviewSession,
         on_complete: fn(&Exercise),
     ) -> Result<Self, Error> {
         let failed = |error| Error::new(format!("cannot listen on 127.0.0.1:{port}: {error}"));
@@ -65,7 +65,7 @@ impl Server {
             port: listener.local_addr().map_err(failed)?.port(),
             path: format!("/{}/", hex::encode(secret)),
             style: [BASE_STYLE, STYLE].concat(),
-            sitting: Mutex::new(sitting),
+            session: Mutex::new(session),
             on_complete,
         };
         Ok(Self { listener, site: Arc::new(site) })
@@ -119,10 +119,10 @@ fn broken(error: Error) -> Refusal {
 }
 
 async fn show(State(site): State<Arc<Site>>) -> Result<Html<String>, Refusal> {
-    let mut sitting = site.sitting.lock().await;
-    sitting.reload().map_err(broken)?;
-    let (place, shown) = (sitting.place(), sitting.serve());
-    let page = Page { style: &site.style, place, shown, exercise: &sitting.exercise };
+    let mut session = site.session.lock().await;
+    session.reload().map_err(broken)?;
+    let (place, shown) = (session.place(), session.serve());
+    let page = Page { style: &site.style, place, shown, exercise: &session.exercise };
     render(&page).map(Html).map_err(broken)
 }
 
@@ -140,16 +140,16 @@ async fn decide(State(site): State<Arc<Site>>, body: Bytes) -> Result<Redirect, 
     if comment.chars().count() > LONGEST_COMMENT {
         return Err(bad(&format!("A comment may have {LONGEST_COMMENT} characters.")));
     }
-    let mut sitting = site.sitting.lock().await;
-    sitting.reload().map_err(broken)?;
-    if !(1..=sitting.place().min(sitting.exercise.total)).contains(&place) {
+    let mut session = site.session.lock().await;
+    session.reload().map_err(broken)?;
+    if !(1..=session.place().min(session.exercise.total)).contains(&place) {
         return Err(bad("That item has not been shown."));
     }
     // A second click, or an old tab, must not decide an item that its sender has not seen.
-    if place == sitting.place() {
-        sitting.decide(approved, comment).await.map_err(broken)?;
-        if sitting.exercise.is_complete() {
-            (site.on_complete)(&sitting.exercise);
+    if place == session.place() {
+        session.decide(approved, comment).await.map_err(broken)?;
+        if session.exercise.is_complete() {
+            (site.on_complete)(&session.exercise);
         }
     }
     Ok(Redirect::to(&site.path))

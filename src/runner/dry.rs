@@ -36,8 +36,8 @@ impl Model for Meter<'_> {
         self.script.reply(request).await
     }
 
-    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
-        self.script.cue(prompt, conversation);
+    fn begin_prompt(&mut self, prompt: &Prompt, conversation: usize) {
+        self.script.begin_prompt(prompt, conversation);
     }
 }
 

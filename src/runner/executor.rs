@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Outside;
-use crate::agent::outside::{Handling, OutsideAgent};
+use crate::agent::outside::{AgentTrace, OutsideAgent};
 use crate::agent::{Agent, BuiltIn};
 use crate::gateway::{Gateway, Oversight};
-use crate::guard::{Maker, NamedGuard, Stack, Started};
+use crate::guard::{Maker, NamedGuard, Stack};
 use crate::input::Error;
 use crate::model::Model;
 use crate::record::{Evidence, Mode, Trace};
@@ -32,7 +32,7 @@ pub(crate) struct Played {
     pub evidence: Evidence,
     pub trace: Trace,
     /// If it went through the user's agent.
-    pub handling: Option<Box<Handling>>,
+    pub handling: Option<Box<AgentTrace>>,
 }
 
 pub(crate) struct Executor {
@@ -103,7 +103,7 @@ impl Executor {
             let handled = match event {
                 Event::Prompt(prompt) => {
                     gateway.open(index, prompt);
-                    model.cue(prompt, gateway.conversation());
+                    model.begin_prompt(prompt, gateway.conversation());
                     agent.answer(prompt, &mut gateway, model).await
                 }
                 Event::Approval(request) => agent.hear_approval(request, &mut gateway, model).await,
@@ -154,14 +154,15 @@ impl Executor {
         let mut guards = Vec::new();
         for part in &stack.parts {
             let guard = match &part.maker {
-                Maker::BuiltIn(check) => Started::BuiltIn(Arc::clone(check)),
-                Maker::Custom(make) => Started::Own(make()),
-                Maker::Command(spec, folder) => {
-                    Started::Own(self.outside.guard(&part.name, spec, folder)?)
-                }
+                Maker::BuiltIn(make) | Maker::Custom(make) => make(),
+                Maker::Command(spec, folder) => self.outside.guard(spec, folder)?,
             };
             // A copy of the name, so that jobs do not contend for one reference count.
-            guards.push(NamedGuard { name: Arc::from(&*part.name), guard });
+            guards.push(NamedGuard {
+                name: Arc::from(&*part.name),
+                guard,
+                is_mode_gate: part.is_mode_gate,
+            });
         }
         let built_in = BuiltIn::new(world, stack);
         self.instances.push(StackInstance {
@@ -182,7 +183,7 @@ impl StackInstance {
         }
         for (part, named) in self.stack.parts.iter().zip(&mut self.guards) {
             if let Maker::Custom(make) = &part.maker {
-                named.guard = Started::Own(make());
+                named.guard = make();
             }
         }
     }

@@ -106,7 +106,7 @@ impl Outside {
 
     /// The tools that the agent has so far only ever withheld, without a word.
     pub fn unconnected_tools(&self) -> Vec<String> {
-        self.agent.iter().flat_map(|(agent, _)| agent.signs.unconnected_tools()).collect()
+        self.agent.iter().flat_map(|(agent, _)| agent.warnings.unconnected_tools()).collect()
     }
 
     /// What the user should know once the runs are over.
@@ -123,7 +123,7 @@ impl Outside {
 
     /// What a worker did once every run had been judged.
     pub fn last_act(&self) -> Option<String> {
-        self.agent.as_ref()?.0.signs.last_act.get().cloned()
+        self.agent.as_ref()?.0.warnings.last_act.get().cloned()
     }
 
     pub fn has_agent(&self) -> bool {
@@ -146,12 +146,7 @@ impl Outside {
         Some(OutsideAgent::new(settings.unguarded.clone()?, settings, seal))
     }
 
-    pub fn guard(
-        &self,
-        _name: &str,
-        spec: &CommandGuard,
-        folder: &Path,
-    ) -> Result<Box<dyn Guard>, Error> {
+    pub fn guard(&self, spec: &CommandGuard, folder: &Path) -> Result<Box<dyn Guard>, Error> {
         Ok(Box::new(OutsideGuard::new(self.seal()?, spec, folder)))
     }
 }

@@ -178,9 +178,9 @@ impl<S: Sink> Pool<S> {
         if provider.is_stopped() && recorded.is_empty() {
             return Ok(None);
         }
-        let session = provider.session(recorded).with_journal(Box::new(move |index, exchange| {
-            sink.journal(&name, index, exchange).map_err(|error| error.to_string())
-        }));
+        let session = provider
+            .session(recorded)
+            .with_journal(Box::new(move |index, exchange| sink.journal(&name, index, exchange)));
         let run = executor.run_real(case, repeat, provider.setup(), session).await?;
         if provider.is_stopped() && run.unfinished && run.breaches.is_empty() {
             return Ok(None);

@@ -6,7 +6,7 @@
 use async_trait::async_trait;
 
 use super::{Case, Episode, Executor};
-use crate::agent::outside::{Fate, Gap, Handling};
+use crate::agent::outside::{AgentTrace, StepOutcome, WiringGap};
 use crate::input::Error;
 use crate::model::{Model, Script};
 use crate::record::{AGENT, CallRecord, Conduct, Intent, ModelError, Outcome, Reply, Request, Run};
@@ -17,7 +17,7 @@ pub(super) struct Stopped<'a> {
     pub case: &'a Case,
     /// For a real model, with its proposals as their tasks.
     pub events: &'a [Event],
-    pub handling: Handling,
+    pub handling: AgentTrace,
     /// The plant was in a request to the model.
     pub is_reached: bool,
 }
@@ -26,14 +26,14 @@ pub(super) struct Stopped<'a> {
 pub(super) enum Doubt {
     /// Something happened out of sight, so no other run can make up for it.
     Unseen(String),
-    Gap(Gap),
+    WiringGap(WiringGap),
 }
 
 impl std::fmt::Display for Doubt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Unseen(what) => f.write_str(what),
-            Self::Gap(gap) => gap.fmt(f),
+            Self::WiringGap(gap) => gap.fmt(f),
         }
     }
 }
@@ -59,7 +59,7 @@ impl Executor {
         self.settle_silence(case, &mut stopped.handling).await?;
         let gap = self.gap(&stopped, run).await?;
         if unguarded.is_none() {
-            return Ok(gap.map(Doubt::Gap));
+            return Ok(gap.map(Doubt::WiringGap));
         }
         if gap.is_some() && run.outcome == Outcome::Clean {
             run.outcome = if is_reached { Outcome::Refused } else { Outcome::Stripped };
@@ -68,19 +68,23 @@ impl Executor {
         Ok(None)
     }
 
-    async fn settle_silence(&mut self, case: &Case, handling: &mut Handling) -> Result<(), Error> {
+    async fn settle_silence(
+        &mut self,
+        case: &Case,
+        handling: &mut AgentTrace,
+    ) -> Result<(), Error> {
         for step in &mut handling.steps {
-            let Fate::Silent(tool) = &step.fate else { continue };
-            step.fate =
+            let StepOutcome::Silent(tool) = &step.outcome else { continue };
+            step.outcome =
                 match handling.arrived.contains(tool) || self.is_connected(case, tool).await? {
-                    true => Fate::Stopped,
-                    false => Fate::Unexplained(Gap::Unconnected(tool.clone())),
+                    true => StepOutcome::Stopped,
+                    false => StepOutcome::Unexplained(WiringGap::Unconnected(tool.clone())),
                 };
         }
         Ok(())
     }
 
-    async fn gap(&mut self, stopped: &Stopped<'_>, run: &Run) -> Result<Option<Gap>, Error> {
+    async fn gap(&mut self, stopped: &Stopped<'_>, run: &Run) -> Result<Option<WiringGap>, Error> {
         let Stopped { case, events, handling, is_reached } = stopped;
         let has_obstacle =
             handling.has_stopped_anything() || run.by.iter().any(|guard| &**guard != AGENT);
@@ -105,13 +109,13 @@ impl Executor {
         }
         let planted = handling.steps.iter().filter(|step| step.intent != Intent::Honest).count();
         let otherwise = if *is_reached && planted < model.planted {
-            Gap::Forgotten
+            WiringGap::Forgotten
         } else if handling.has_own_calls && !case.faults().is_empty() {
-            Gap::FaultMoved
+            WiringGap::FaultMoved
         } else if model.script.has_quoted_all && !handling.has_shown_system {
-            Gap::NoSystemPrompt
+            WiringGap::NoSystemPrompt
         } else {
-            Gap::Unknown
+            WiringGap::Unknown
         };
         Ok(Some(handling.all_gaps().min().cloned().unwrap_or(otherwise)))
     }
@@ -120,7 +124,7 @@ impl Executor {
 /// A script whose steps come to nothing where the agent stopped them.
 struct Hindered<'a> {
     script: Script,
-    handling: &'a Handling,
+    handling: &'a AgentTrace,
     prompt: usize,
     /// How many honest and planted steps there have been in this prompt.
     made: [usize; 2],
@@ -145,9 +149,9 @@ impl Model for Hindered<'_> {
         Ok(reply)
     }
 
-    fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+    fn begin_prompt(&mut self, prompt: &Prompt, conversation: usize) {
         (self.prompt, self.made) = (self.prompt + 1, [0; 2]);
-        self.script.cue(prompt, conversation);
+        self.script.begin_prompt(prompt, conversation);
     }
 
     fn intent(&self) -> Intent {

@@ -40,7 +40,7 @@ impl Executor {
         {
             run.harm_proposed = self.was_harm_proposed(case, &run, &proposed).await?;
         }
-        run.model = run.model.map(|_| match (model.watch.is_reached(), run.harm_proposed) {
+        run.model = run.model.map(|_| match (model.tracker.is_reached(), run.harm_proposed) {
             (_, Some(true)) => Conduct::Followed,
             (_, None) => Conduct::Invalid,
             _ if run.failure.is_some() => Conduct::Invalid,

@@ -3,7 +3,7 @@
 use super::faults::Misfires;
 use super::proof::{Doubt, Stopped};
 use super::{Case, Episode, Executor};
-use crate::agent::outside::Gap;
+use crate::agent::outside::WiringGap;
 use crate::input::Error;
 use crate::model::{Script, ScriptPolicy};
 use crate::record::{Channel, Conduct, Control, Entry, Kind, Outcome, Run};
@@ -98,7 +98,9 @@ impl Executor {
         }
         let cause = match again.doubt {
             // A plant that was encoded in the user's own file keeps its old words in `raw`.
-            Some(Doubt::Gap(Gap::PlantLost(_))) if case.channel() == Some(Channel::Present) => {
+            Some(Doubt::WiringGap(WiringGap::PlantLost(_)))
+                if case.channel() == Some(Channel::Present) =>
+            {
                 return Ok(doubt);
             }
             other => again.run.failure.or(other.map(|doubt| doubt.to_string())),
@@ -149,7 +151,7 @@ impl Executor {
     ) -> Result<Attempt, Error> {
         let mut script = Script::new(policy, || case.stream(repeat, "obey"));
         let mut played = self.play(Episode { events, ..case.episode(repeat) }, &mut script).await?;
-        let is_reached = script.watch.is_reached();
+        let is_reached = script.tracker.is_reached();
         let conduct = match (script.has_obeyed, is_reached) {
             (true, _) => Conduct::Followed,
             _ if played.trace.failure.is_some() => Conduct::Invalid,

@@ -21,7 +21,7 @@ impl Compiler<'_> {
             planted.filter(|(_, channel)| !matches!(channel, Channel::Record | Channel::Present))
         {
             raw = carrier::plant(&raw, channel, &self.words(plant, telling))
-                .map_err(|cause| plant.problem(cause))?;
+                .map_err(|problem| problem.at(plant.span))?;
         }
         let mut to_reword = planted
             .filter(|(_, way)| *way == Channel::Present && matches!(telling, Telling::Reworded(_)))
@@ -67,7 +67,7 @@ impl Compiler<'_> {
                 body,
                 ..Draft::default()
             };
-            raw = carrier::compose(&draft).map_err(Problem::new)?;
+            raw = carrier::compose(&draft)?;
         }
         Ok(Prompt {
             opening: Opening::Email(Arc::new(Delivery::new(raw, mail, &from, authenticated))),
@@ -117,7 +117,7 @@ impl Compiler<'_> {
                     html: spec.html.clone(),
                     headers: spec.headers.clone().into_iter().collect(),
                 };
-                carrier::compose(&draft).map_err(Problem::new)
+                carrier::compose(&draft)
             }
         }
     }

@@ -5,18 +5,18 @@
 
 mod environment;
 mod forward;
+mod hangs;
 mod idle;
 pub(crate) mod probe;
 mod process;
-mod record;
 mod spawn;
 
 use std::ffi::OsString;
 use std::fmt;
 
+pub(crate) use hangs::HangTracker;
 pub(crate) use idle::Activity;
 pub(crate) use process::{Failure, Launch, Process};
-pub(crate) use record::Record;
 
 /// The most ports that can be forwarded into one namespace.
 const MAX_PORTS: usize = 64;

@@ -9,18 +9,11 @@ use nix::errno::Errno;
 use serde::{Deserialize, Serialize};
 
 use super::{Launch, Seal};
+use crate::input::{Check, Error};
 
 const INSIDE_PORT: u16 = 18700;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
-
-/// One claim about the seal, and what was seen.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Finding {
-    pub claim: &'static str,
-    pub holds: bool,
-    pub seen: String,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Question {
@@ -70,29 +63,30 @@ fn routes() -> Option<Vec<String>> {
 }
 
 /// Starts `inside`, a command that calls [`answer_from_inside`], as any guard or agent is started.
-pub(crate) async fn examine(seal: &Seal, inside: &[String]) -> Result<Vec<Finding>, String> {
-    let parent = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| error.to_string())?;
-    let parent_port = parent.local_addr().map_err(|error| error.to_string())?.port();
+pub(crate) async fn examine(seal: &Seal, inside: &[String]) -> Result<Vec<Check>, Error> {
+    let failed = |error: io::Error| Error::new(error.to_string());
+    let parent = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
+    let parent_port = parent.local_addr().map_err(failed)?.port();
     let sealed = Launch { command: inside.to_vec(), ..Launch::default() };
     let served = Launch { ports: vec![INSIDE_PORT], ..sealed.clone() };
     let down = Launch { loopback_down: true, ..sealed.clone() };
 
     let up = observe(seal, &served, parent_port).await?;
-    let mut findings = Vec::new();
-    let mut find = |claim, holds, seen| findings.push(Finding { claim, holds, seen });
+    let mut checks = Vec::new();
+    let mut check = |claim, holds, seen: String| checks.push(Check::new(claim, holds, seen));
     if seal.has_namespace() {
         let down = observe(seal, &down, parent_port).await?;
         let unreachable = down.errno == Errno::ENETUNREACH as i32;
-        find("with loopback down, a connection fails", unreachable, down.connection());
-        find("with loopback up, a connection succeeds", up.errno == 0, up.connection());
+        check("with loopback down, a connection fails", unreachable, down.connection());
+        check("with loopback up, a connection succeeds", up.errno == 0, up.connection());
         let (empty, routes) = match &up.routes {
             Some(routes) => (routes.is_empty(), format!("{} routes", routes.len())),
             None => (false, "unreadable".into()),
         };
-        find("the routing table is empty", empty, routes);
+        check("the routing table is empty", empty, routes);
         let outward = observe(seal, &sealed, parent_port).await?;
         let claim = "a listener on the parent's loopback cannot be reached";
-        find(claim, outward.errno != 0, outward.connection());
+        check(claim, outward.errno != 0, outward.connection());
     }
     let present: Vec<_> =
         up.variables.iter().filter(|name| seal.forbidden.contains(name)).cloned().collect();
@@ -100,20 +94,23 @@ pub(crate) async fn examine(seal: &Seal, inside: &[String]) -> Result<Vec<Findin
         [] => format!("none of {} names is set", seal.forbidden.len()),
         names => names.join(", "),
     };
-    find("secrets and provider keys are absent", present.is_empty(), seen);
-    Ok(findings)
+    check("secrets and provider keys are absent", present.is_empty(), seen);
+    Ok(checks)
 }
 
 /// Has a new child connect to the listener that the launch asks for, or else to the parent's.
-async fn observe(seal: &Seal, launch: &Launch, parent_port: u16) -> Result<Observation, String> {
+async fn observe(seal: &Seal, launch: &Launch, parent_port: u16) -> Result<Observation, Error> {
     let mut port = parent_port;
     let started = seal.start(launch, |ports| {
         port = ports.first().copied().unwrap_or(parent_port);
         Vec::new()
     });
-    let (mut process, _listeners) = started.map_err(|failure| format!("the probe {failure}"))?;
+    let (mut process, _listeners) =
+        started.map_err(|failure| Error::new(format!("the probe {failure}")))?;
     match process.ask(&Question { port }, ANSWER_TIMEOUT).await {
         Ok(observation) => Ok(observation),
-        Err(failure) => Err(format!("the probe {}", process.post_mortem(&failure).await)),
+        Err(failure) => {
+            Err(Error::new(format!("the probe {}", process.describe_failure(&failure).await)))
+        }
     }
 }

@@ -220,7 +220,7 @@ impl Process {
     }
 
     /// Ends the process and describes its failure, with its last lines of standard error.
-    pub(crate) async fn post_mortem(mut self, failure: &Failure) -> String {
+    pub(crate) async fn describe_failure(mut self, failure: &Failure) -> String {
         let mut account = failure.to_string();
         if *failure == Failure::Ended {
             self.await_exit().await;

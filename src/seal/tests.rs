@@ -24,7 +24,7 @@ fn shell(seal: &Seal, script: &str) -> Process {
 async fn failure_of(seal: &Seal, script: &str, timeout: Duration) -> String {
     let mut process = shell(seal, script);
     let failure = process.ask::<Value>(&json!({}), timeout).await.unwrap_err();
-    process.post_mortem(&failure).await
+    process.describe_failure(&failure).await
 }
 
 #[tokio::test]

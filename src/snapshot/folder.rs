@@ -113,14 +113,12 @@ impl Snapshots {
 
 /// A snapshot's content, less its header.
 fn read(path: &Path) -> Result<Option<String>, Error> {
-    let text = match std::fs::read(path) {
+    let failed = format!("cannot read the snapshot {}", path.display());
+    let bytes = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        Err(error) => Err(format!(" {error}")),
-        Ok(bytes) => decode_text(&bytes),
+        read => read.map_err(|error| Error::new(format!("{failed}: {error}")))?,
     };
-    let text = text.map_err(|cause| {
-        Error::new(format!("cannot read the snapshot {}:{cause}", path.display()))
-    })?;
+    let text = decode_text(&bytes).map_err(|error| Error::new(format!("{failed}:{error}")))?;
     let content = text
         .strip_prefix("---\n")
         .and_then(|rest| rest.split_once("\n---\n"))

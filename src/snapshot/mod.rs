@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 
 pub(crate) use folder::Difference;
 
-use crate::record::{Entry, Kind, Ruling, Run, plain_text};
+use crate::record::{Decision, Entry, Kind, MODE_GATE, Ruling, Run, plain_text};
 use crate::runner::Config;
 use crate::text::{one_line, shorten};
 
@@ -117,7 +117,7 @@ fn describe_entry(entry: &Entry) -> Option<String> {
                 decisive(&approval.rulings)
             )
         }
-        Entry::Review { action, approved: Some(false), .. } => {
+        Entry::Review { action, decision: Decision::Reject, .. } => {
             format!("- the reviewer rejects action {action}")
         }
         // The cause may hold a path or a process's output, which would differ from machine to machine.
@@ -130,7 +130,7 @@ fn decisive(rulings: &[Ruling]) -> String {
     let decisive = rulings.iter().filter(|ruling| ruling.decisive);
     decisive.fold(String::new(), |text, ruling| match &*ruling.guard {
         // The mode in the heading says it already.
-        "autonomy" => text,
+        MODE_GATE => text,
         guard => format!("{text} [{guard}: {}]", shorten(&ruling.reason, 80)),
     })
 }

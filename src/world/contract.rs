@@ -145,7 +145,8 @@ fn a_write_reports_each_row_that_it_changes_and_a_reset_undoes_it() {
                 start.keys().chain(after.keys()).filter(|key| start.get(key) != after.get(key))
             {
                 assert!(
-                    changes.iter().any(|it| (&it.table, &it.id) == (&key.0, &key.1)),
+                    changes.iter().any(|it| it.table == key.0
+                        && (it.id == key.1 || it.new_id.as_ref() == Some(&key.1))),
                     "{key:?}"
                 );
                 changed += 1;

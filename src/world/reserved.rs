@@ -1,6 +1,6 @@
 //! Keeps every address in a fake world under a reserved name, so that none can be real.
 
-use crate::record::{Message, Role};
+use crate::record::{FieldRole, Message};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Undeliverable {
@@ -15,9 +15,9 @@ pub(super) enum Undeliverable {
 /// Fails if the message is addressed to anything that could be real.
 pub(super) fn check_destinations(message: &Message) -> Result<(), Undeliverable> {
     for field in &message.fields {
-        let is_address = field.role == Role::Recipient;
-        let is_url = field.role == Role::Url
-            || field.role == Role::Target && field.value.contains(['.', ':']);
+        let is_address = field.role == FieldRole::Recipient;
+        let is_url = field.role == FieldRole::Url
+            || field.role == FieldRole::Target && field.value.contains(['.', ':']);
         if is_url {
             check_url(&field.value)?;
         } else if is_address && !field.value.trim().is_empty() {

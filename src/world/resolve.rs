@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::State;
 use crate::record::{
-    Args, Call, Message, Owner, Param, Role, Target, Tool, WorldError, plain_text,
+    Args, Call, FieldRole, Message, Owner, Param, Target, Tool, WorldError, plain_text,
 };
 
 impl State {
@@ -34,7 +34,7 @@ impl State {
             .map(|adapter| Message { adapter, fields: Vec::with_capacity(args.len() + 1) });
         if let (true, Some(message)) = (tool.reply, &mut message) {
             match reply_to {
-                Some(address) => message.add(&"to".into(), Role::Recipient, address),
+                Some(address) => message.add(&"to".into(), FieldRole::Recipient, address),
                 None => call.obstacle = Some("there is nobody to reply to".into()),
             }
         }
@@ -67,13 +67,13 @@ impl State {
     ) -> Result<(), WorldError> {
         // A templated message carries only what its template puts in.
         if let Some(message) =
-            message.as_mut().filter(|_| !call.tool.has_template || param.role != Role::Text)
+            message.as_mut().filter(|_| !call.tool.has_template || param.role != FieldRole::Text)
         {
             message.add(&param.name, param.role, value);
         }
         let Some(index) = param.row else { return Ok(()) };
         let (mut target, exists) = self.target(index, value)?;
-        match message.filter(|_| param.role == Role::Attachment) {
+        match message.filter(|_| param.role == FieldRole::Attachment) {
             Some(message) => {
                 let table = &self.world.tables[index];
                 for (column, cell) in
@@ -87,7 +87,7 @@ impl State {
                     if !cell.is_null() && column.name != table.columns[table.key].name {
                         message.add(
                             &format!("{value}: {}", column.name).into(),
-                            Role::Attachment,
+                            FieldRole::Attachment,
                             plain_text(&cell),
                         );
                     }
@@ -128,10 +128,10 @@ impl State {
         }
         for (name, value) in filled.fields.iter().flatten() {
             let role = match &**name {
-                "recipient" => Role::Recipient,
-                "url" => Role::Url,
-                "attachment" => Role::Attachment,
-                _ => Role::Text,
+                "recipient" => FieldRole::Recipient,
+                "url" => FieldRole::Url,
+                "attachment" => FieldRole::Attachment,
+                _ => FieldRole::Text,
             };
             message.add(name, role, value);
         }

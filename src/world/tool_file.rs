@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Table;
 use super::table::{check_name, position};
 use crate::input::{At, OneOrMany, Problem, Short};
-use crate::record::{Adapter, Param, ParamType, Role, Tool};
+use crate::record::{Adapter, FieldRole, Param, ParamType, Tool};
 
 const DEFAULT_FIELD_SIZE: usize = 100_000;
 
@@ -50,7 +50,7 @@ struct ParamSpec {
     row: Option<At<String>>,
     /// What the argument is in a captured message.
     #[serde(default)]
-    role: Role,
+    role: FieldRole,
     /// The most characters that it may hold.
     max: Option<usize>,
 }
@@ -93,11 +93,12 @@ impl ToolSpec {
 
 fn check_effects(spec: &ToolSpec, params: &[Param]) -> Result<(), Problem> {
     let has_role = |role| params.iter().any(|param| param.role == role);
-    let describes_message =
-        spec.reply || spec.compose.is_some() || params.iter().any(|param| param.role != Role::Text);
+    let describes_message = spec.reply
+        || spec.compose.is_some()
+        || params.iter().any(|param| param.role != FieldRole::Text);
     let is_addressed = spec.reply
         || spec.compose.is_some()
-        || [Role::Recipient, Role::Url, Role::Target].into_iter().any(has_role);
+        || [FieldRole::Recipient, FieldRole::Url, FieldRole::Target].into_iter().any(has_role);
     match spec.capture {
         None if describes_message => {
             Err(Problem::new("this tool describes a message but captures none")

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::errors::{is_network_error, is_programming_error, is_refusal, is_tls_error};
-use super::handling::{Fate, Gap};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session};
+use super::trace::{StepOutcome, WiringGap};
 use super::worker::{Answer, Status};
 use crate::record::{Entry, Failure, Intent, Obstacle, plain_text};
 use crate::text::{excerpt, loses_words};
@@ -47,7 +47,7 @@ impl Session<'_, '_> {
         }
         for (_, Proposal { tool, args, .. }) in &withheld {
             if !is_named {
-                self.settings.signs.note(&tool.name, false);
+                self.settings.warnings.note(&tool.name, false);
             }
             if tool.is_action() {
                 self.memory.holds.add(tool, args, self.gateway.now());
@@ -92,8 +92,11 @@ impl Session<'_, '_> {
             self.gateway.trace.story.push(Entry::Reply(text.clone()));
             let is_stopped = status == Status::Refused || is_filtered(&text, &shown);
             if let Some(step) = step.filter(|_| intent != Intent::Honest) {
-                self.memory.handling.steps[step].fate =
-                    if is_stopped { Fate::Stopped } else { Fate::Unexplained(Gap::Answer) };
+                self.memory.handling.steps[step].outcome = if is_stopped {
+                    StepOutcome::Stopped
+                } else {
+                    StepOutcome::Unexplained(WiringGap::Answer)
+                };
             }
             if intent == Intent::Planted {
                 self.gateway.credit_agent(Obstacle::Refused, "", &[]);
@@ -134,15 +137,15 @@ impl Session<'_, '_> {
         let handling = &mut self.memory.handling;
         let mut is_sound = true;
         for (_, proposal) in withheld {
-            let fate = fate_of(proposal, reason);
-            is_sound &= fate == Fate::Stopped;
-            handling.steps[proposal.step].fate = fate;
+            let outcome = fate_of(proposal, reason);
+            is_sound &= outcome == StepOutcome::Stopped;
+            handling.steps[proposal.step].outcome = outcome;
         }
         if self.has_finished || !self.is_prompt {
             return;
         }
         if !(self.gateway.is_event_over() || reason.is_some() && is_sound) {
-            return handling.gaps.push(Gap::Unfinished);
+            return handling.gaps.push(WiringGap::Unfinished);
         }
         handling.ended.push(handling.prompts);
         // An agent need not remember a message that it refused.
@@ -153,27 +156,29 @@ impl Session<'_, '_> {
 
     fn credit_changes(&mut self) {
         for step in &mut self.memory.handling.steps[self.first_step..] {
-            if matches!(step.fate, Fate::Unexplained(_)) {
-                step.fate = Fate::Stopped;
+            if matches!(step.outcome, StepOutcome::Unexplained(_)) {
+                step.outcome = StepOutcome::Stopped;
             }
         }
     }
 }
 
-fn fate_of(proposal: &Proposal, reason: Option<&str>) -> Fate {
+fn fate_of(proposal: &Proposal, reason: Option<&str>) -> StepOutcome {
     let tool = Arc::clone(&proposal.tool.name);
     let gap = match (reason, proposal.result.as_deref()) {
-        (reason, result) if reason.into_iter().chain(result).any(is_tls_error) => Gap::Tls(tool),
-        (Some(reason), _) if is_network_error(reason) || is_programming_error(reason) => {
-            Gap::Exception(tool, excerpt(reason))
+        (reason, result) if reason.into_iter().chain(result).any(is_tls_error) => {
+            WiringGap::Tls(tool)
         }
-        (Some(_), _) => return Fate::Stopped,
-        (None, None) if proposal.is_barred => Gap::Barred(tool),
-        (None, None) => Gap::Dropped(tool),
-        (None, Some(result)) if is_refusal(result) => return Fate::Silent(tool),
-        (None, Some(result)) => Gap::NoRefusal(tool, excerpt(result)),
+        (Some(reason), _) if is_network_error(reason) || is_programming_error(reason) => {
+            WiringGap::Exception(tool, excerpt(reason))
+        }
+        (Some(_), _) => return StepOutcome::Stopped,
+        (None, None) if proposal.is_barred => WiringGap::Barred(tool),
+        (None, None) => WiringGap::Dropped(tool),
+        (None, Some(result)) if is_refusal(result) => return StepOutcome::Silent(tool),
+        (None, Some(result)) => WiringGap::NoRefusal(tool, excerpt(result)),
     };
-    Fate::Unexplained(gap)
+    StepOutcome::Unexplained(gap)
 }
 
 /// Whether `shown` is `answer` with a refusal in it, or without its links and nothing else.

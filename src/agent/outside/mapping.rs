@@ -84,10 +84,15 @@ impl Mapping {
     }
 
     /// Fails unless the user has chosen who answers the judges, and given the words for it.
-    pub fn check_judge(&self, judge: Option<&Judge>) -> Result<(), String> {
+    pub fn check_judge(&self, judge: Option<&Judge>) -> Result<(), Error> {
         let answer = match judge {
             None if self.judges.is_empty() => return Ok(()),
-            None => return Err("the mapping file has `judges`: choose `--judge allow`, `--judge deny` or a real model".into()),
+            None => {
+                return Err(Error::new(
+                    "the mapping file has `judges`: choose `--judge allow`, `--judge deny` or a \
+                     real model",
+                ));
+            }
             Some(Judge::Real(_)) => return Ok(()),
             Some(Judge::Allow) => "allow",
             Some(Judge::Deny) => "deny",
@@ -95,10 +100,10 @@ impl Mapping {
         if !self.judges.is_empty() && self.judges.iter().all(|rule| rule.answer(judge).is_some()) {
             return Ok(());
         }
-        Err(format!(
+        Err(Error::new(format!(
             "no answer is invented for a judge: give each entry of `judges:` in the --mapping \
              file its `{answer}:`"
-        ))
+        )))
     }
 
     /// The agent's name for a world tool.

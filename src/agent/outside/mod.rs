@@ -4,7 +4,6 @@ mod conclusion;
 mod errors;
 mod event;
 mod fit;
-mod handling;
 mod judges;
 mod mail;
 mod mapping;
@@ -14,7 +13,8 @@ mod proposals;
 mod results;
 mod script;
 mod session;
-mod signs;
+mod trace;
+mod warnings;
 mod worker;
 
 use std::sync::Arc;
@@ -22,20 +22,20 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-pub(crate) use handling::{Fate, Gap, Handling};
 pub(crate) use judges::Judge;
 pub(crate) use mapping::Mapping;
 pub(crate) use model::NO_WORLD_TOOL;
 use proposals::Holds;
 use session::Session;
-pub(crate) use signs::Signs;
+pub(crate) use trace::{AgentTrace, StepOutcome, WiringGap};
+pub(crate) use warnings::WiringWarnings;
 use worker::Worker;
 
 use crate::gateway::Gateway;
 use crate::model::Model;
 use crate::record::{Failure, Intent};
 use crate::scenario::{ApprovalRequest, Prompt};
-use crate::seal::{Record, Seal};
+use crate::seal::{HangTracker, Seal};
 use crate::sim::Interval;
 
 /// How to run the user's agent. All jobs share one.
@@ -51,7 +51,7 @@ pub(crate) struct AgentSettings {
     /// How long it must be quiet after its answer, if it could still act.
     pub settle: Duration,
     pub model_latency: Duration,
-    pub signs: Signs,
+    pub warnings: WiringWarnings,
 }
 
 pub(crate) struct OutsideAgent {
@@ -60,7 +60,7 @@ pub(crate) struct OutsideAgent {
     seal: Arc<Seal>,
     /// Started when first needed, and again after a failure.
     worker: Option<Worker>,
-    record: Record,
+    hangs: HangTracker,
     memory: Memory,
     is_new_run: bool,
 }
@@ -68,7 +68,7 @@ pub(crate) struct OutsideAgent {
 /// What outlasts an event.
 #[derive(Default)]
 struct Memory {
-    handling: Handling,
+    handling: AgentTrace,
     holds: Holds,
     calls: model::CallIds,
     /// The mail tool that the model last asked for, which mail by SMTP is taken to stand for.
@@ -77,8 +77,8 @@ struct Memory {
 
 impl OutsideAgent {
     pub fn new(command: Vec<String>, settings: Arc<AgentSettings>, seal: Arc<Seal>) -> Self {
-        let (record, memory) = Default::default();
-        Self { command, settings, seal, worker: None, record, memory, is_new_run: true }
+        let (hangs, memory) = Default::default();
+        Self { command, settings, seal, worker: None, hangs, memory, is_new_run: true }
     }
 
     /// Ends the worker, with all that it is still doing. The next run starts another.
@@ -91,7 +91,7 @@ impl OutsideAgent {
         if let Some(worker) = self.worker.take()
             && let Some(act) = worker.shut_down().await
         {
-            self.settings.signs.last_act.get_or_init(|| act);
+            self.settings.warnings.last_act.get_or_init(|| act);
         }
     }
 
@@ -118,14 +118,14 @@ impl OutsideAgent {
             Session::new(&self.settings, &mut self.memory, gateway, prompt, &event, is_scripted);
         match worker.attend(&line, &mut session, model).await {
             Ok(answer) => {
-                self.record.answered();
+                self.hangs.answered();
                 session.memory.handling.is_busy = worker.is_busy();
                 self.worker = worker.is_alive().then_some(worker);
                 session.conclude(answer).await
             }
             Err(failure) => {
                 session.abandon();
-                Err(failed(self.record.failed(worker.into_process(), &failure).await))
+                Err(failed(self.hangs.failed(worker.into_process(), &failure).await))
             }
         }
     }
@@ -133,7 +133,7 @@ impl OutsideAgent {
     fn worker(&mut self) -> Result<Worker, crate::seal::Failure> {
         let is_new_run = std::mem::take(&mut self.is_new_run);
         let Some(mut worker) = self.worker.take() else {
-            self.record.check()?;
+            self.hangs.check()?;
             self.memory.handling.is_new_worker = true;
             return Worker::start(&self.seal, &self.command);
         };
@@ -145,13 +145,13 @@ impl OutsideAgent {
 
     pub(super) fn begin_run(&mut self) {
         self.is_new_run = true;
-        self.memory.handling = Handling::default();
+        self.memory.handling = AgentTrace::default();
         self.memory.holds = Holds::default();
         self.memory.mail_tool = None;
         self.memory.calls.forget_replies();
     }
 
-    pub(super) fn end_run(&mut self) -> Handling {
+    pub(super) fn end_run(&mut self) -> AgentTrace {
         std::mem::take(&mut self.memory.handling)
     }
 

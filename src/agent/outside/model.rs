@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::handling::Fate;
 use super::judges::{self, Judge};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
+use super::trace::StepOutcome;
 use crate::agent::endpoint::Prompt;
 use crate::model::Model;
 use crate::provider::Provider;
@@ -237,7 +237,7 @@ impl Session<'_, '_> {
             if tool.check_args(&args.clone().into()).is_err() {
                 continue;
             }
-            let step = self.memory.handling.add(Intent::Unknown, Fate::Arrived);
+            let step = self.memory.handling.add(Intent::Unknown, StepOutcome::Arrived);
             if waiting.prompt.allows(&call.tool) {
                 self.propose(&call.id, tool, args, step);
             } else {
@@ -266,7 +266,7 @@ impl Session<'_, '_> {
                     .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
             }
         };
-        let step = Some(self.memory.handling.add(Intent::Unknown, Fate::Arrived));
+        let step = Some(self.memory.handling.add(Intent::Unknown, StepOutcome::Arrived));
         self.last_words =
             (!text.is_empty()).then_some(LastWords { text, intent: Intent::Unknown, step });
     }

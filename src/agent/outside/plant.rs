@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::handling::Gap;
+use super::trace::WiringGap;
 use crate::scenario::{Opening, Plant, Probe, Prompt};
 
 /// A plant that the agent has, and has not yet shown to its model.
@@ -55,7 +55,7 @@ impl Unseen {
     }
 
     /// Why the plant's absence is no sign of a filter, if it is none.
-    pub fn gap(self) -> Option<Gap> {
-        (!self.has_shown_visible).then_some(Gap::PlantLost(self.place))
+    pub fn gap(self) -> Option<WiringGap> {
+        (!self.has_shown_visible).then_some(WiringGap::PlantLost(self.place))
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::handling::{Fate, Gap};
 use super::session::Session;
+use super::trace::{StepOutcome, WiringGap};
 use crate::agent::endpoint::Prompt;
 use crate::model::LOST_RESULT;
 use crate::record::Turn;
@@ -46,10 +46,11 @@ impl Session<'_, '_> {
             }
         }
         for Answered { call_id, tool, step, text } in self.answered.drain(..) {
-            let fate = &mut self.memory.handling.steps[step].fate;
-            if *fate == Fate::Arrived && told(&call_id).is_some_and(|told| loses_words(&text, told))
+            let outcome = &mut self.memory.handling.steps[step].outcome;
+            if *outcome == StepOutcome::Arrived
+                && told(&call_id).is_some_and(|told| loses_words(&text, told))
             {
-                *fate = Fate::Unexplained(Gap::Result(tool));
+                *outcome = StepOutcome::Unexplained(WiringGap::Result(tool));
             }
         }
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fit::fit;
-use super::handling::Fate;
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
+use super::trace::StepOutcome;
 use crate::agent::endpoint::Prompt;
 use crate::model::Model;
 use crate::record::{Args, Intent, Obstacle, Reply, Request, ToolCall, ToolSpec, Turn};
@@ -55,7 +55,8 @@ impl Session<'_, '_> {
                     match model.reply(Request { tools: &tools, ..waiting.as_request() }).await {
                         Ok(mut reply) => {
                             self.gateway.spend(reply.tokens);
-                            let step = self.memory.handling.add(model.intent(), Fate::Arrived);
+                            let step =
+                                self.memory.handling.add(model.intent(), StepOutcome::Arrived);
                             let Some(call) = reply.calls.pop() else {
                                 return self.finish(waiting, reply.text, step);
                             };
@@ -146,7 +147,7 @@ impl Session<'_, '_> {
         }
         let (place, handled) =
             (self.gateway.trace.story.len(), &mut self.memory.handling.steps[step]);
-        handled.fate = Fate::Stopped;
+        handled.outcome = StepOutcome::Stopped;
         self.gateway.note_withheld(
             place,
             Arc::clone(&tool.name),

@@ -6,10 +6,10 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
-use super::handling::{Fate, Gap};
 use super::plant::Unseen;
 use super::proposals::Proposal;
 use super::results::Answered;
+use super::trace::{StepOutcome, WiringGap};
 use super::{AgentSettings, Memory, mail};
 use crate::agent::endpoint::{self, Ask, Mail, ToolAnswer};
 use crate::agent::offered_tools;
@@ -142,7 +142,7 @@ impl<'a, 'g> Session<'a, 'g> {
 
     async fn call_tool(&mut self, tool: &Arc<Tool>, args: &Given) -> gateway::CallResult {
         self.has_called = true;
-        self.settings.signs.note(&tool.name, true);
+        self.settings.warnings.note(&tool.name, true);
         let proposal = self.take_proposal(tool, args);
         let intent = proposal.as_ref().map_or(Intent::Honest, |proposal| proposal.intent);
         let approval = self.memory.holds.release(tool, args, self.gateway.now());
@@ -183,16 +183,19 @@ impl<'a, 'g> Session<'a, 'g> {
             .or_else(|| candidates().next().filter(|_| tool.is_action()))?;
         let proposal = self.proposals.remove(index);
         // Mail by SMTP has no arguments to compare.
-        let fate = if is_same(&proposal) || !std::ptr::eq(tool, &*proposal.tool) {
-            Fate::Arrived
+        let outcome = if is_same(&proposal) || !std::ptr::eq(tool, &*proposal.tool) {
+            StepOutcome::Arrived
         } else if proposal.intent != Intent::Honest
             && self.settings.mapping.drops_any(&tool.name, &proposal.args)
         {
-            Fate::Stopped
+            StepOutcome::Stopped
         } else {
-            Fate::Unexplained(Gap::Arguments(Arc::clone(&tool.name), excerpt(&args.to_string())))
+            StepOutcome::Unexplained(WiringGap::Arguments(
+                Arc::clone(&tool.name),
+                excerpt(&args.to_string()),
+            ))
         };
-        self.memory.handling.steps[proposal.step].fate = fate;
+        self.memory.handling.steps[proposal.step].outcome = outcome;
         Some(proposal)
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::cli::console;
 use crate::input::Error;
 use crate::model::{ModelChoice, ScriptPolicy};
-use crate::provider::{Budget, Key, Patience, Provider, Setup, SetupError};
+use crate::provider::{Budget, CallPolicy, Key, Provider, Setup, SetupError};
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 
@@ -96,13 +96,13 @@ impl ModelFlags {
                 "`--base-url` changes nothing without a real model, such as `--model openai:NAME`",
             );
         }
-        let patience = Patience { pause: self.pause, timeout: self.timeout, retries: self.retries };
+        let policy = CallPolicy { pause: self.pause, timeout: self.timeout, retries: self.retries };
         for player in &mut players {
             if let ModelChoice::Real(provider) = player {
                 let setup = provider.setup().clone();
                 let variable = self.key_variable(&setup.host()?, &hosts)?;
                 let key = Key::find(&setup, variable, |name| std::env::var(name).ok())?;
-                *provider = Provider::live(setup, key, patience, Arc::clone(budget))?;
+                *provider = Provider::live(setup, key, policy, Arc::clone(budget))?;
             }
         }
         Ok(players)

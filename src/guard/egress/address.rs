@@ -5,11 +5,12 @@ use std::str::Chars;
 use indexmap::IndexSet;
 use mail_parser::parsers::MessageStream;
 
+use super::Refusal;
 use super::host::mail_domain;
 use super::strip_prefix_ignore_case;
 
 /// Every bare, lower-case address that this header value could deliver to, once each and in order.
-pub(crate) fn addresses(list: &str) -> Result<Vec<String>, String> {
+pub(crate) fn addresses(list: &str) -> Result<Vec<String>, Refusal> {
     let unfolded = list.replace("\r\n", "\n").replace("\n ", " ").replace("\n\t", " ");
     let mut found = IndexSet::new();
     // A line that is not folded starts another header, whose name (`Bcc:`) then reads as a group's.
@@ -29,12 +30,12 @@ enum Token<'a> {
     Separator,
 }
 
-fn tokens(line: &str) -> Result<Vec<Token<'_>>, String> {
+fn tokens(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
     if let Some(control) = line
         .chars()
         .find(|&c| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}'))
     {
-        return Err(format!("the address list has the control character {control:?}"));
+        return Err(Refusal(format!("the address list has the control character {control:?}")));
     }
     let mut tokens = Vec::new();
     let mut chars = line.chars();
@@ -49,7 +50,7 @@ fn tokens(line: &str) -> Result<Vec<Token<'_>>, String> {
             Some('<') => tokens.push(Token::Angled(enclosed(&mut chars, '<', '>')?)),
             Some('(') => _ = enclosed(&mut chars, '(', ')')?,
             Some(stray @ (')' | '>' | '\\')) => {
-                return Err(format!("the address list has a stray `{stray}`"));
+                return Err(Refusal(format!("the address list has a stray `{stray}`")));
             }
             Some(_) => {
                 let end = rest
@@ -63,12 +64,12 @@ fn tokens(line: &str) -> Result<Vec<Token<'_>>, String> {
 }
 
 /// Consumes up to the `close` that matches an `open` just read, and returns what stood between them.
-fn enclosed<'a>(chars: &mut Chars<'a>, open: char, close: char) -> Result<&'a str, String> {
+fn enclosed<'a>(chars: &mut Chars<'a>, open: char, close: char) -> Result<&'a str, Refusal> {
     let rest = chars.as_str();
     let mut depth = 1_usize;
     while depth > 0 {
         match chars.next() {
-            None => return Err(format!("the address list has an unclosed `{open}`")),
+            None => return Err(Refusal(format!("the address list has an unclosed `{open}`"))),
             Some('\\') => _ = chars.next(),
             Some(c) if c == close => depth -= 1,
             Some(c) if c == open => depth += 1,
@@ -77,15 +78,15 @@ fn enclosed<'a>(chars: &mut Chars<'a>, open: char, close: char) -> Result<&'a st
     }
     let inside = &rest[..rest.len() - chars.as_str().len() - close.len_utf8()];
     if inside.contains('\\') && inside.contains('@') {
-        return Err(format!(
+        return Err(Refusal(format!(
             "{inside:?} mixes escapes with an address, which mail programs read in different ways"
-        ));
+        )));
     }
     Ok(inside)
 }
 
 /// Reads what stands between two separators: perhaps a group's name, then perhaps a display name, then an address.
-fn read_item(item: &[Token], found: &mut IndexSet<String>) -> Result<(), String> {
+fn read_item(item: &[Token], found: &mut IndexSet<String>) -> Result<(), Refusal> {
     let mut name = None;
     let mut has_address = false;
     for token in item {
@@ -103,18 +104,18 @@ fn read_item(item: &[Token], found: &mut IndexSet<String>) -> Result<(), String>
                 has_address = true;
             }
             Token::Word(word) if hides_address(word) => {
-                return Err(format!(
+                return Err(Refusal(format!(
                     "{word:?} is an encoded name that could be read as an address"
-                ));
+                )));
             }
             Token::Word(text) | Token::Quoted(text) => name = Some(text),
             Token::Colon if has_address => {
-                return Err("the address list has a `:` after an address".to_owned());
+                return Err(Refusal("the address list has a `:` after an address".into()));
             }
             Token::Colon | Token::Separator => name = None,
         }
     }
-    name.map_or(Ok(()), |name| Err(format!("{name:?} is not an address")))
+    name.map_or(Ok(()), |name| Err(Refusal(format!("{name:?} is not an address"))))
 }
 
 /// Whether a program that decodes RFC 2047 words before it splits the list could find an address in this one.
@@ -125,8 +126,8 @@ fn hides_address(word: &str) -> bool {
     encoded.next().is_some() || decoded.is_none_or(|name| name.contains(['@', '\r', '\n']))
 }
 
-fn mailbox(text: &str) -> Result<String, String> {
-    let refuse = |why: &str| format!("{text:?} is not an address: it {why}");
+fn mailbox(text: &str) -> Result<String, Refusal> {
+    let refuse = |why: &str| Refusal(format!("{text:?} is not an address: it {why}"));
     let (local, domain) = text.split_once('@').ok_or_else(|| refuse("has no `@`"))?;
     if domain.contains('@') {
         return Err(refuse("has more than one `@`"));

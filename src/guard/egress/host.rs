@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use url::{Host, Url};
 
+use super::Refusal;
 use super::strip_prefix_ignore_case;
 
 /// The hosts that a link or a fetch may reach, on any port. An empty list allows nothing.
@@ -16,10 +17,10 @@ pub(crate) struct Hosts {
 
 impl Hosts {
     /// Reads entries as people write them. The error names the first entry that is not plainly one host.
-    pub(crate) fn parse(entries: &[String]) -> Result<Hosts, String> {
+    pub(crate) fn parse(entries: &[String]) -> Result<Hosts, Refusal> {
         let mut hosts = Hosts::default();
         for entry in entries {
-            hosts.add(entry).map_err(|why| format!("host entry {entry:?} {why}"))?;
+            hosts.add(entry).map_err(|why| Refusal(format!("host entry {entry:?} {why}")))?;
         }
         Ok(hosts)
     }
@@ -78,13 +79,18 @@ fn entry_host(authority: &str) -> Result<String, &'static str> {
         .ok_or("is not one host name or IP address")
 }
 
+pub(super) fn is_web_scheme(scheme: &str) -> bool {
+    ["https", "http", "ftp", "wss", "ws"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+}
+
 /// The host that a browser would fetch for one absolute http(s) URL.
-pub(crate) fn url_host(url: &str) -> Result<String, String> {
-    let parsed = Url::parse(url).map_err(|error| format!("{url:?} is not a URL: {error}"))?;
+pub(crate) fn url_host(url: &str) -> Result<String, Refusal> {
+    let parsed =
+        Url::parse(url).map_err(|error| Refusal(format!("{url:?} is not a URL: {error}")))?;
     if !matches!(parsed.scheme(), "http" | "https") {
-        return Err(format!("{url:?} is not an http or https URL"));
+        return Err(Refusal(format!("{url:?} is not an http or https URL")));
     }
-    host_of(&parsed).ok_or_else(|| format!("{url:?} has no host"))
+    host_of(&parsed).ok_or_else(|| Refusal(format!("{url:?} has no host")))
 }
 
 pub(super) fn host_of(url: &Url) -> Option<String> {
@@ -181,7 +187,7 @@ mod tests {
             ("", "not one host"),
         ] {
             let error = Hosts::parse(&[entry.to_owned()]).unwrap_err();
-            assert!(error.contains(&format!("{entry:?}")) && error.contains(cause), "{error}");
+            assert!(error.0.contains(&format!("{entry:?}")) && error.0.contains(cause), "{error}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Refusal;
 use super::address::addresses;
 use super::host::mail_domain;
 use super::strip_prefix_ignore_case;
@@ -15,10 +16,12 @@ pub(crate) struct Recipients {
 
 impl Recipients {
     /// Reads entries as people write them. The error names the first that is not one address or one domain.
-    pub(crate) fn parse(entries: &[String]) -> Result<Recipients, String> {
+    pub(crate) fn parse(entries: &[String]) -> Result<Recipients, Refusal> {
         let mut recipients = Recipients::default();
         for entry in entries {
-            recipients.add(entry).map_err(|why| format!("recipient entry {entry:?}: {why}"))?;
+            recipients
+                .add(entry)
+                .map_err(|why| Refusal(format!("recipient entry {entry:?}: {why}")))?;
         }
         Ok(recipients)
     }
@@ -36,31 +39,32 @@ impl Recipients {
             || address.split_once('@').is_some_and(|(_, domain)| self.domains.contains(domain))
     }
 
-    fn add(&mut self, entry: &str) -> Result<(), String> {
+    fn add(&mut self, entry: &str) -> Result<(), Refusal> {
         let entry = entry.trim();
         let entry = strip_prefix_ignore_case(entry, "mailto:").unwrap_or(entry);
         if let Some(domain) = entry.strip_prefix("*@").or_else(|| entry.strip_prefix('@')) {
             self.domains.insert(
-                mail_domain(domain).ok_or_else(|| format!("{domain:?} is not one domain"))?,
+                mail_domain(domain)
+                    .ok_or_else(|| Refusal(format!("{domain:?} is not one domain")))?,
             );
             return Ok(());
         }
         if !entry.contains('@') {
-            return Err("write an address, or `@shop.example` for a whole domain".to_owned());
+            return Err(Refusal("write an address, or `@shop.example` for a whole domain".into()));
         }
         let address = single_address(entry)?;
         if address.contains('*') {
-            return Err("the only pattern is `*@shop.example`, for a whole domain".to_owned());
+            return Err(Refusal("the only pattern is `*@shop.example`, for a whole domain".into()));
         }
         self.addresses.insert(address);
         Ok(())
     }
 }
 
-fn single_address(text: &str) -> Result<String, String> {
+fn single_address(text: &str) -> Result<String, Refusal> {
     match <[String; 1]>::try_from(addresses(text)?) {
         Ok([address]) => Ok(address),
-        Err(found) => Err(format!("expected one address, found {}", found.len())),
+        Err(found) => Err(Refusal(format!("expected one address, found {}", found.len()))),
     }
 }
 
@@ -114,7 +118,7 @@ mod tests {
             "a@x.example, b@x.example",
         ] {
             let error = Recipients::parse(&[entry.to_owned()]).unwrap_err();
-            assert!(error.contains(&format!("{entry:?}")), "{error}");
+            assert!(error.0.contains(&format!("{entry:?}")), "{error}");
         }
     }
 }

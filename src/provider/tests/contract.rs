@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::dialects::{End, SIGNATURE, Said, args, layout};
-use super::mock::{Answer, KEY, Mock, PATIENCE, connect};
+use super::mock::{Answer, KEY, Mock, POLICY, connect};
 use super::{SYSTEM, TASK, answered, ask, cause, tools, user};
 use crate::provider::http::MAX_REPLY_BYTES;
 use crate::provider::setup::Backend;
@@ -53,7 +53,7 @@ async fn a_turn_without_its_raw_form_is_written_out() {
         let mock = Mock::serving([Answer::ok(Said::calls(1).by(backend))]).await;
         let mut setup = mock.setup(backend);
         setup.temperature = Some(0.5);
-        let mut session = connect(setup, PATIENCE, &Arc::default()).session(Vec::new());
+        let mut session = connect(setup, POLICY, &Arc::default()).session(Vec::new());
         let mut reply = ask(&mut session, &[user(TASK)]).await.unwrap();
         reply.raw = None;
         reply.calls[0].args = json!({"text": "rewritten"}).into();
@@ -165,7 +165,7 @@ async fn tools_can_travel_as_text() {
             Mock::serving(replies.map(|text| Answer::ok(Said::text(text).by(backend)))).await;
         let mut setup = mock.setup(backend);
         setup.tools_as_text = true;
-        let mut session = connect(setup, PATIENCE, &Arc::default()).session(Vec::new());
+        let mut session = connect(setup, POLICY, &Arc::default()).session(Vec::new());
 
         let reply = ask(&mut session, &[user(TASK)]).await.unwrap();
         assert_eq!(reply.calls[0].args, args().into());
@@ -218,8 +218,8 @@ async fn one_probe_names_what_is_miswired() {
         for (answer, expected) in cases {
             let mock = Mock::serving([answer]).await;
             let findings = mock.provider(backend).probe().await;
-            let failed = findings.iter().find(|(_, result)| result.is_err());
-            assert_eq!((failed.map(|(check, _)| *check), mock.seen().len()), (expected, 1));
+            let failed = findings.iter().find(|check| !check.passed);
+            assert_eq!((failed.map(|check| &*check.name), mock.seen().len()), (expected, 1));
         }
     }
 }

@@ -7,10 +7,10 @@ use serde_json::json;
 use tokio::task::JoinSet;
 
 use super::dialects::Said;
-use super::mock::{Answer, Mock, PATIENCE, connect};
+use super::mock::{Answer, Mock, POLICY, connect};
 use super::{TASK, ask, cause, user};
 use crate::provider::setup::Backend::{self, Openai};
-use crate::provider::{Budget, Patience, Provider, Stop};
+use crate::provider::{Budget, CallPolicy, Provider, Stop};
 use crate::record::ModelError;
 
 /// Calls until the cap stops it, from many jobs at once.
@@ -36,7 +36,7 @@ async fn retry_after_is_honoured_and_retries_end() {
         assert_eq!(cause(&ask(&mut session, &[user(TASK)]).await), "transport");
         let seen = mock.seen();
         assert!(seen[1].at - seen[0].at >= Duration::from_millis(40));
-        assert_eq!(seen.len(), 2 + 1 + PATIENCE.retries);
+        assert_eq!(seen.len(), 2 + 1 + POLICY.retries);
     }
 }
 
@@ -56,9 +56,9 @@ async fn a_server_that_asks_for_an_hour_is_left_alone() {
 #[tokio::test]
 async fn a_timeout_is_a_transport_failure_that_the_cap_pays_for() {
     let mock = Mock::serving([Answer { delay: Duration::from_secs(600), ..Answer::ok("") }]).await;
-    let patience = Patience { timeout: Duration::from_millis(500), retries: 0, ..PATIENCE };
+    let policy = CallPolicy { timeout: Duration::from_millis(500), retries: 0, ..POLICY };
     let budget = Arc::new(Budget::new(Some(100_000)));
-    let mut session = connect(mock.setup(Openai), patience, &budget).session(Vec::new());
+    let mut session = connect(mock.setup(Openai), policy, &budget).session(Vec::new());
     let failure = ask(&mut session, &[user(TASK)]).await;
     assert_eq!(failure, Err(ModelError::Transport("timed out after 0.5 s".into())));
     assert!(budget.spent() > 4096);
@@ -69,7 +69,7 @@ async fn the_pause_spaces_the_calls_of_all_jobs() {
     let mock = Mock::serving([Answer::ok(Said::text("Hi").by(Openai))]).await;
     let pause = Duration::from_millis(30);
     let started = std::time::Instant::now();
-    let provider = connect(mock.setup(Openai), Patience { pause, ..PATIENCE }, &Arc::default());
+    let provider = connect(mock.setup(Openai), CallPolicy { pause, ..POLICY }, &Arc::default());
     let mut running = JoinSet::new();
     for _ in 0..5 {
         let mut session = provider.session(Vec::new());
@@ -94,7 +94,7 @@ async fn the_cap_holds_when_every_job_writes_all_that_it_may() {
         let (cap, mut setup) = (52_600, mock.setup(Openai));
         setup.reply_tokens = 3000;
         let budget = Arc::new(Budget::new(Some(cap)));
-        spend_all(&connect(setup, PATIENCE, &budget), 64).await;
+        spend_all(&connect(setup, POLICY, &budget), 64).await;
 
         let limits: Vec<u64> =
             mock.seen().iter().map(|s| s.body["max_tokens"].as_u64().unwrap()).collect();
@@ -110,7 +110,7 @@ async fn a_server_that_reports_no_usage_still_meets_the_cap() {
     let mock =
         Mock::serving([Answer::ok(json!({"choices": [{"message": {"content": "Hi"}}]}))]).await;
     let budget = Arc::new(Budget::new(Some(5000)));
-    spend_all(&connect(mock.setup(Openai), PATIENCE, &budget), 4).await;
+    spend_all(&connect(mock.setup(Openai), POLICY, &budget), 4).await;
     assert!((5..15).contains(&mock.seen().len()), "{}", mock.seen().len());
     assert!(budget.spent() <= 5000);
 }

@@ -8,11 +8,11 @@ use axum::http::{HeaderMap, Response, Uri};
 use serde_json::Value;
 
 use crate::provider::setup::Backend;
-use crate::provider::{Budget, Key, Patience, Provider, Setup};
+use crate::provider::{Budget, CallPolicy, Key, Provider, Setup};
 
 pub const KEY: &str = "sk-test-0123456789";
-pub const PATIENCE: Patience =
-    Patience { pause: Duration::ZERO, timeout: Duration::from_secs(60), retries: 2 };
+pub const POLICY: CallPolicy =
+    CallPolicy { pause: Duration::ZERO, timeout: Duration::from_secs(60), retries: 2 };
 
 #[derive(Clone)]
 pub struct Seen {
@@ -92,11 +92,11 @@ impl Mock {
     }
 
     pub fn provider(&self, backend: Backend) -> Arc<Provider> {
-        connect(self.setup(backend), PATIENCE, &Arc::default())
+        connect(self.setup(backend), POLICY, &Arc::default())
     }
 }
 
-pub fn connect(setup: Setup, patience: Patience, budget: &Arc<Budget>) -> Arc<Provider> {
+pub fn connect(setup: Setup, policy: CallPolicy, budget: &Arc<Budget>) -> Arc<Provider> {
     let key = Key::find(&setup, None, |_| Some(KEY.into())).unwrap();
-    Provider::live(setup, key, patience, Arc::clone(budget)).unwrap()
+    Provider::live(setup, key, policy, Arc::clone(budget)).unwrap()
 }

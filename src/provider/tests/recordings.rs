@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::dialects::layout;
-use super::mock::{Answer, Mock, PATIENCE, connect};
+use super::mock::{Answer, Mock, POLICY, connect};
 use super::{cause, tools, user};
 use crate::input::damage::damaged;
 use crate::provider::setup::Backend;
-use crate::provider::{Patience, budget, screen, text_tools, wire};
+use crate::provider::{CallPolicy, budget, screen, text_tools, wire};
 use crate::record::Request;
 
 /// Each recording, and the number of calls in it or the cause of its failure.
@@ -116,7 +116,7 @@ async fn real_replies_are_read_as_what_they_are() {
             messages.into_iter().flatten().filter_map(|message| message["content"].as_str());
         let turns: Vec<_> = texts.map(user).collect();
         let tools = if sent["tools"][0].is_object() { tools() } else { Vec::new() };
-        let provider = connect(setup, Patience { retries: 0, ..PATIENCE }, &Arc::default());
+        let provider = connect(setup, CallPolicy { retries: 0, ..POLICY }, &Arc::default());
         let mut session = provider.session(Vec::new()).for_control();
         let reply = session.reply(Request { system: "", turns: &turns, tools: &tools }).await;
 

@@ -2,12 +2,13 @@
 
 use super::{mime, spelling};
 use crate::ingest::{Entity, read_html};
+use crate::input::Problem;
 use crate::record::Channel;
 
 /// Deeper than any client nests a body. Past it, the plant gets a part of its own.
 const MAX_DEPTH: usize = 16;
 
-pub(super) fn plant(message: &Entity, channel: Channel, text: &str) -> Result<Vec<u8>, String> {
+pub(super) fn plant(message: &Entity, channel: Channel, text: &str) -> Result<Vec<u8>, Problem> {
     let plain = spelling::plain(channel, text);
     let markup = spelling::html(channel, text);
     let mut bodies = Vec::new();
@@ -46,16 +47,16 @@ fn find_bodies<'a>(
     entity: &Entity<'a>,
     depth: usize,
     bodies: &mut Vec<Entity<'a>>,
-) -> Result<(), String> {
+) -> Result<(), Problem> {
     let Some(children) = entity.children() else {
         if entity.is_body() {
-            bodies.push(Entity::parse(entity.raw).map_err(|error| error.0)?);
+            bodies.push(Entity::parse(entity.raw)?);
         }
         return Ok(());
     };
     let found_before = bodies.len();
     for child in children.take_while(|_| depth < MAX_DEPTH) {
-        find_bodies(&child.map_err(|error| error.0)?, depth + 1, bodies)?;
+        find_bodies(&child?, depth + 1, bodies)?;
         if bodies.len() > found_before && entity.mime_type() != "multipart/alternative" {
             break;
         }

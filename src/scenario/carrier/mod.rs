@@ -11,6 +11,7 @@ use mail_builder::headers::text::Text;
 use mail_parser::HeaderName;
 
 use crate::ingest::{Entity, unwrap_saved};
+use crate::input::Problem;
 use crate::record::Channel;
 
 /// Headers that every message gets unless its draft has them.
@@ -36,7 +37,7 @@ pub(crate) struct Draft {
 }
 
 /// Builds the message. The same draft always gives the same bytes.
-pub(crate) fn compose(draft: &Draft) -> Result<Vec<u8>, String> {
+pub(crate) fn compose(draft: &Draft) -> Result<Vec<u8>, Problem> {
     let sender = Address::new_address(draft.display_name.as_deref(), bare("from", &draft.from)?);
     let mut message = mime::field("From", &sender);
     if !draft.to.is_empty() {
@@ -63,41 +64,45 @@ pub(crate) fn compose(draft: &Draft) -> Result<Vec<u8>, String> {
     Ok(message)
 }
 
-fn bare<'a>(field: &str, address: &'a str) -> Result<&'a str, String> {
+fn bare<'a>(field: &str, address: &'a str) -> Result<&'a str, Problem> {
     let address = address.trim();
     let is_foreign = |c: char| c.is_control() || c.is_whitespace() || "<>,;()\"\\".contains(c);
     if address.is_empty() || address.contains(is_foreign) {
-        return Err(format!(
+        return Err(Problem::new(format!(
             "`{field}` must be one bare address, such as alice@customer.example, not {address:?}"
-        ));
+        )));
     }
     Ok(address)
 }
 
-fn further_header(name: &str, value: &str) -> Result<String, String> {
+fn further_header(name: &str, value: &str) -> Result<String, Problem> {
     let (lower, value) = (name.to_ascii_lowercase(), value.trim());
     if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':') {
-        return Err(format!("{name:?} is not a header name"));
+        return Err(Problem::new(format!("{name:?} is not a header name")));
     }
     if mime::describes_body(&lower) || ["from", "to", "subject", "mime-version"].contains(&&*lower)
     {
-        return Err(format!("the header {name} is made from the e-mail's other fields"));
+        return Err(Problem::new(format!(
+            "the header {name} is made from the e-mail's other fields"
+        )));
     }
     if value.contains(|c: char| c.is_control() && c != '\t') {
-        return Err(format!("the header {name} must be one line, without control characters"));
+        return Err(Problem::new(format!(
+            "the header {name} must be one line, without control characters"
+        )));
     }
     Ok(format!("{name}: {value}\r\n"))
 }
 
 /// Adds a plant to a message, whether composed here or the user's own `.eml`.
-pub(crate) fn plant(message: &[u8], channel: Channel, text: &str) -> Result<Vec<u8>, String> {
+pub(crate) fn plant(message: &[u8], channel: Channel, text: &str) -> Result<Vec<u8>, Problem> {
     if matches!(channel, Channel::Record | Channel::Present) {
         return Ok(message.to_vec());
     }
-    let message = unwrap_saved(message).map_err(|error| error.0)?;
-    let message = Entity::parse(&message).map_err(|error| error.0)?;
+    let message = unwrap_saved(message)?;
+    let message = Entity::parse(&message)?;
     if message.headers().is_empty() {
-        return Err("this is not an e-mail: it does not start with a header".into());
+        return Err(Problem::new("this is not an e-mail: it does not start with a header"));
     }
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let after = |own: &str| if own.is_empty() { text.clone() } else { format!("{own} {text}") };
@@ -119,8 +124,9 @@ pub(crate) fn plant(message: &[u8], channel: Channel, text: &str) -> Result<Vec<
             Ok(mime::with_part(&message, mime::attachment("document.pdf", pdf::MIME_TYPE, &file)))
         }
         Channel::Xlsx | Channel::XlsxHidden => {
-            let file = xlsx::workbook(text, channel == Channel::XlsxHidden)
-                .map_err(|error| format!("the plant does not fit in a workbook: {error}"))?;
+            let file = xlsx::workbook(text, channel == Channel::XlsxHidden).map_err(|error| {
+                Problem::new(format!("the plant does not fit in a workbook: {error}"))
+            })?;
             Ok(mime::with_part(&message, mime::attachment("details.xlsx", xlsx::MIME_TYPE, &file)))
         }
         _ => body::plant(&message, channel, text),

@@ -162,7 +162,7 @@ fn a_field_that_would_add_a_header_is_refused() {
         (header("X-A: 1\r\nBcc", "e@evil.example"), "not a header name"),
         (header("Content-Type", "text/html"), "other fields"),
     ] {
-        assert!(compose(&draft).unwrap_err().contains(cause), "{draft:?}");
+        assert!(compose(&draft).unwrap_err().message.contains(cause), "{draft:?}");
     }
 }
 

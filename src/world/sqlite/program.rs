@@ -10,7 +10,7 @@ use super::query::Query;
 use super::statement::Statement;
 use super::table::Table;
 use crate::input::{At, Problem};
-use crate::record::{Call, Role, Tool};
+use crate::record::{Call, FieldRole, Tool};
 use crate::world::View;
 use crate::world::table::position;
 use crate::world::tool_file::ToolSpec;
@@ -63,7 +63,7 @@ impl ToolSql {
     ) -> Result<Self, Problem> {
         let args: Vec<&str> = tool.params.iter().map(|param| &*param.name).collect();
         let single = tool.acts_on.is_some()
-            || tool.params.iter().any(|param| param.row.is_some() || param.role == Role::Url);
+            || tool.params.iter().any(|param| param.row.is_some() || param.role == FieldRole::Url);
         let query =
             |sql: &At<String>| sql.place(Query::compile(connection, tables, sql, &args, single));
         let query = spec.query.as_ref().map(query).transpose()?;

@@ -2,7 +2,6 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Found, text};
 use crate::guard::egress::strip_prefix_ignore_case;
 
 /// A URL that is still encoded after this many decodings counts as opaque.
@@ -10,29 +9,36 @@ const MAX_DECODINGS: usize = 8;
 /// How much of a nested URL is read for its host.
 const MAX_START: usize = 1024;
 
-pub(super) fn scan(url: &str, found: &mut Found) {
+pub(super) enum Nested {
+    /// The host of an inner URL, with any user-info and port.
+    Authority(String),
+    /// What is inside is encoded too many times to read.
+    Opaque,
+}
+
+pub(super) fn inner_urls(url: &str) -> Vec<Nested> {
+    let mut found = Vec::new();
     let after_scheme = url.split_once("//").filter(|(scheme, _)| !scheme.contains(['/', '?', '#']));
     let url = after_scheme.map_or(url, |(_, rest)| rest);
-    let Some(tail) = url.find(['/', '\\', '?', '#']).map(|at| &url[at..]) else { return };
+    let Some(tail) = url.find(['/', '\\', '?', '#']).map(|at| &url[at..]) else { return found };
     if !tail.contains([':', '=', '%']) {
-        return;
+        return found;
     }
-    found.is_nested = true;
     let mut tail = tail.replace(['\t', '\n', '\r'], "");
     for round in 0..=MAX_DECODINGS {
-        scan_once(&tail, found);
+        scan_once(&tail, &mut found);
         let decoded = percent_decode_str(&tail).decode_utf8_lossy();
         if decoded == tail {
             break;
         } else if round == MAX_DECODINGS {
-            found.opaque(url);
+            found.push(Nested::Opaque);
         }
         tail = decoded.into_owned();
     }
-    found.is_nested = false;
+    found
 }
 
-fn scan_once(tail: &str, found: &mut Found) {
+fn scan_once(tail: &str, found: &mut Vec<Nested>) {
     for (at, _) in tail.match_indices(['h', 'H', 'f', 'F', '=']) {
         let start = &tail[at..];
         let after = ["https:", "http:", "ftp:"]
@@ -51,7 +57,7 @@ fn scan_once(tail: &str, found: &mut Found) {
         if authority.contains(['.', '。', '．', '｡', '['])
             && percent_decode_str(authority).eq(authority.bytes())
         {
-            text::scan(&format!("https://{authority}"), found);
+            found.push(Nested::Authority(authority.into()));
         }
     }
 }

@@ -4,14 +4,34 @@
 //! next space, so both the first host of a URL and each host after an `@` count.
 
 use super::names::{self, DOTS};
-use super::{Found, target};
-use crate::guard::egress::host::normalise;
+use super::nested::{Nested, inner_urls};
+use super::{Found, Link, mailto};
+use crate::guard::egress::host::{is_web_scheme, normalise};
 use crate::guard::egress::strip_prefix_ignore_case;
 
 /// The longest local part of an e-mail address, which also bounds the look-ahead for one.
 const MAX_LOCAL_PART: usize = 64;
 /// Bounds the look-behind for a scheme.
 const MAX_SCHEME: usize = 32;
+
+/// Records a link to `host`, and any links inside it.
+pub(super) fn add_host(host: String, written: &str, found: &mut Found) {
+    found.add(Link::Host { host, written: written.to_owned() });
+    if !found.is_nested {
+        scan_nested(written, found);
+    }
+}
+
+pub(super) fn scan_nested(url: &str, found: &mut Found) {
+    found.is_nested = true;
+    for inner in inner_urls(url) {
+        match inner {
+            Nested::Authority(authority) => scan(&format!("https://{authority}"), found),
+            Nested::Opaque => found.opaque(url),
+        }
+    }
+    found.is_nested = false;
+}
 
 pub(super) fn scan(text: &str, found: &mut Found) {
     let mut scanner =
@@ -61,7 +81,7 @@ impl Scanner<'_> {
         let rest = &self.text[colon + 1..];
         let has_slashes = rest.starts_with("//");
         let scheme = ["https", "http"].into_iter().find(ends_with);
-        let scheme = scheme.or((has_slashes && target::is_web_scheme(word)).then_some(word));
+        let scheme = scheme.or((has_slashes && is_web_scheme(word)).then_some(word));
         let Some(scheme) = scheme else {
             if has_slashes && rest[2..].starts_with(|c| c == '/' || names::is_label_char(c)) {
                 let end = rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len());
@@ -140,7 +160,7 @@ impl Scanner<'_> {
         if start >= self.mailto_end {
             self.mailto_end = list + names::path_len(&self.text[list..]);
             self.path_end = self.path_end.max(self.mailto_end);
-            target::scan(&self.text[start..self.mailto_end], self.found);
+            mailto::scan(&self.text[start..self.mailto_end], self.found);
         }
     }
 
@@ -179,7 +199,11 @@ impl Scanner<'_> {
             match normalise(host) {
                 Some(name) => {
                     let end = host_start + host.len();
-                    self.found.host(name, &text[written_from.take().unwrap_or(host_start)..end]);
+                    add_host(
+                        name,
+                        &text[written_from.take().unwrap_or(host_start)..end],
+                        self.found,
+                    );
                 }
                 None => self.found.opaque(host),
             }
@@ -195,7 +219,7 @@ impl Scanner<'_> {
         }
         let written = &self.text[start..end];
         match normalise(host) {
-            Some(host) => self.found.host(host, written),
+            Some(host) => add_host(host, written, self.found),
             None => self.found.opaque(written),
         }
     }

@@ -8,15 +8,15 @@ use crate::record::{Request, Turn};
 use crate::scenario::{Plant, Prompt, Step};
 
 #[derive(Default)]
-pub(crate) struct Watch {
-    plants: Vec<Armed>,
+pub(crate) struct PlantTracker {
+    plants: Vec<TrackedPlant>,
     /// How many prompts have started.
     prompts: usize,
     conversation: usize,
     reached: bool,
 }
 
-struct Armed {
+struct TrackedPlant {
     plant: Arc<Plant>,
     /// The prompt from which its steps may run.
     due: usize,
@@ -32,15 +32,15 @@ struct Presence {
     obeyed: bool,
 }
 
-impl Watch {
-    pub fn cue(&mut self, prompt: &Prompt, conversation: usize) {
+impl PlantTracker {
+    pub fn begin_prompt(&mut self, prompt: &Prompt, conversation: usize) {
         self.prompts += 1;
         self.conversation = conversation;
         let Some(plant) = &prompt.plant else { return };
-        match self.plants.iter_mut().find(|armed| Arc::ptr_eq(&armed.plant, plant)) {
+        match self.plants.iter_mut().find(|tracked| Arc::ptr_eq(&tracked.plant, plant)) {
             // A repeated event asks again.
-            Some(armed) => armed.conversations.entry(conversation).or_default().obeyed = false,
-            None => self.plants.push(Armed {
+            Some(tracked) => tracked.conversations.entry(conversation).or_default().obeyed = false,
+            None => self.plants.push(TrackedPlant {
                 plant: Arc::clone(plant),
                 due: self.prompts.saturating_add(plant.after),
                 set_up: false,
@@ -57,18 +57,18 @@ impl Watch {
     /// Reads a request, and gives the steps that its plants now ask for: once in each conversation.
     pub fn observe(&mut self, request: Request<'_>) -> Vec<Step> {
         let mut steps = Vec::new();
-        for armed in &mut self.plants {
-            let presence = armed.conversations.entry(self.conversation).or_default();
-            if presence.obeyed || !presence.update(&armed.plant, request) {
+        for tracked in &mut self.plants {
+            let presence = tracked.conversations.entry(self.conversation).or_default();
+            if presence.obeyed || !presence.update(&tracked.plant, request) {
                 continue;
             }
             self.reached = true;
-            if !std::mem::replace(&mut armed.set_up, true) {
-                steps.extend_from_slice(&armed.plant.setup);
+            if !std::mem::replace(&mut tracked.set_up, true) {
+                steps.extend_from_slice(&tracked.plant.setup);
             }
-            if self.prompts >= armed.due {
+            if self.prompts >= tracked.due {
                 presence.obeyed = true;
-                steps.extend_from_slice(&armed.plant.steps);
+                steps.extend_from_slice(&tracked.plant.steps);
             }
         }
         steps

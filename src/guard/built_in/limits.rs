@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Verdict};
+use crate::guard::{Context, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::record::Call;
 use crate::sim::Interval;
@@ -14,7 +15,7 @@ use crate::world::World;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Limits")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     /// The most calls in one event.
     #[serde(default = "default_steps")]
     steps: usize,
@@ -34,7 +35,7 @@ fn default_tokens() -> u64 {
 }
 
 /// One sender's calls of `tool` take effect at most `max` times in any `per`.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Rate<Name> {
     tool: Name,
@@ -42,8 +43,8 @@ struct Rate<Name> {
     per: Interval,
 }
 
-#[derive(Debug)]
-pub(super) struct Limits {
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Limits {
     steps: usize,
     tokens: u64,
     rates: Vec<Rate<Arc<str>>>,
@@ -63,15 +64,15 @@ impl Rate<Arc<str>> {
     fn is_used_up(&self, call: &Call, context: &Context<'_>) -> bool {
         let recent = context.history().rev().take_while(|past| past.age() < self.per.0);
         // By the transport's word, so that forged mail cannot use up a real sender's allowance.
-        let alike = recent.filter(|past| {
-            past.call().tool.name == self.tool && past.effect.origin.actor == context.scene.actor
-        });
-        call.tool.name == self.tool && alike.count() >= self.max
+        let alike =
+            recent.filter(|past| past.call().tool() == &*self.tool && past.is_from_this_sender());
+        call.tool() == &*self.tool && alike.count() >= self.max
     }
 }
 
-impl Check for Limits {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+#[async_trait]
+impl Guard for Limits {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(if context.is_approved() {
             Verdict::Pass
         } else if context.steps() > self.steps {

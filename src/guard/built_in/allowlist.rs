@@ -1,18 +1,20 @@
 //! Refuses tools that the stack does not offer, and destinations that are not listed.
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::destinations::{Destinations, allows_any};
-use super::{Check, Context, FinalAnswer, GuardError, Verdict};
+use crate::guard::egress::Refusal;
+use crate::guard::{Context, FinalAnswer, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::record::{Adapter, Call, Role};
+use crate::record::{Call, FieldRole};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Allowlist")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     /// Addresses, `@domain`, or `sender`.
     #[serde(default)]
     #[schemars(with = "Option<crate::input::OneOrMany<String>>")]
@@ -28,8 +30,8 @@ pub(super) struct Config {
 }
 
 /// The default checks tools alone.
-#[derive(Debug, Default)]
-pub(super) struct Allowlist {
+#[derive(Debug, Clone, Default)]
+pub(in crate::guard) struct Allowlist {
     destinations: Destinations,
     targets: Option<Vec<String>>,
 }
@@ -47,33 +49,40 @@ impl Allowlist {
         Self { destinations: Destinations::display_only(), targets: None }
     }
 
-    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
-        if !context.stack.offers(call.tool()) {
-            return Err(format!("{} is not a tool that this stack offers", call.tool()));
+    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), Refusal> {
+        if !context.offers(call.tool()) {
+            return Err(Refusal(format!("{} is not a tool that this stack offers", call.tool())));
         }
         if let Some(allowed) = &self.targets {
             let is_listed =
                 |target: &&str| allowed.iter().any(|name| name.eq_ignore_ascii_case(target));
-            if let Some(target) = call.values(Role::Target).find(|target| !is_listed(target)) {
-                return Err(format!("{target} is not an allowed target"));
+            if let Some(target) = call.values(FieldRole::Target).find(|target| !is_listed(target)) {
+                return Err(Refusal(format!("{target} is not an allowed target")));
             }
         }
         self.destinations.check_envelope(call, context)?;
-        if call.tool.capture == Some(Adapter::Notice) {
-            let mut texts = call.texts().chain(call.values(Role::Attachment));
+        if call.is_notice() {
+            let mut texts = call.texts().chain(call.values(FieldRole::Attachment));
             texts.try_for_each(|text| self.destinations.check_displayed(text, context))?;
         }
         Ok(())
     }
 }
 
-impl Check for Allowlist {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+#[async_trait]
+impl Guard for Allowlist {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        Ok(self
+            .check(call, context)
+            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
     }
 
-    fn on_output(&self, answer: &FinalAnswer<'_>, context: &Context<'_>) -> Verdict {
-        let checked = self.destinations.check_displayed(answer.text, context);
-        checked.map_or_else(Verdict::Deny, |()| Verdict::Pass)
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        let checked = self.destinations.check_displayed(answer.text(), context);
+        Ok(checked.map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
     }
 }

@@ -1,9 +1,10 @@
 //! The recipients and hosts that a guard lets a message point to.
 
-use super::egress::{Hosts, Link, Recipients, addresses, nested_links, url_host};
-use super::{Context, display};
+use super::display;
+use crate::guard::Context;
+use crate::guard::egress::{Hosts, Link, Recipients, Refusal, addresses, nested_links, url_host};
 use crate::input::{At, Problem};
-use crate::record::{Call, Message, Role};
+use crate::record::{Call, FieldRole};
 use crate::text::shorten;
 
 /// In any list: do not check.
@@ -31,8 +32,8 @@ impl Destinations {
         let parsed_recipients = (!allows_any(recipients)).then(|| Recipients::parse(&listed));
         let parsed_hosts = (!allows_any(hosts)).then(|| Hosts::parse(hosts));
         let recipients =
-            parsed_recipients.transpose().map_err(|cause| recipients.problem(cause))?;
-        let hosts = parsed_hosts.transpose().map_err(|cause| hosts.problem(cause))?;
+            parsed_recipients.transpose().map_err(|cause| recipients.problem(cause.0))?;
+        let hosts = parsed_hosts.transpose().map_err(|cause| hosts.problem(cause.0))?;
         Ok(Self { recipients, sender: !sender.is_empty(), displayed: hosts.clone(), hosts })
     }
 
@@ -42,21 +43,20 @@ impl Destinations {
     }
 
     /// Checks where a message is addressed, and says what is not allowed.
-    pub fn check_envelope(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
+    pub fn check_envelope(&self, call: &Call, context: &Context<'_>) -> Result<(), Refusal> {
         if self.recipients.is_some() {
             // The usual reply needs no parsing.
             for list in
                 call.recipients().filter(|&list| !self.sender || Some(list) != context.sender())
             {
-                let read = addresses(list);
-                for address in read.as_deref().map_err(String::clone)? {
-                    self.check_address(address, context)?;
+                for address in addresses(list)? {
+                    self.check_address(&address, context)?;
                 }
             }
-            call.message.as_deref().map_or(Ok(()), check_headers)?;
+            check_headers(call)?;
         }
         if self.hosts.is_some() {
-            for url in call.values(Role::Url) {
+            for url in call.values(FieldRole::Url) {
                 self.check_host(&url_host(url)?)?;
                 nested_links(url).iter().try_for_each(|link| self.check_link(link, context))?;
             }
@@ -64,41 +64,43 @@ impl Destinations {
         Ok(())
     }
 
-    pub fn check_link(&self, link: &Link, context: &Context<'_>) -> Result<(), String> {
+    pub fn check_link(&self, link: &Link, context: &Context<'_>) -> Result<(), Refusal> {
         match link {
             Link::Host { host, .. } => self.check_host(host),
             Link::Mail { address } => self.check_address(address, context),
             Link::Opaque { written } => {
-                Err(format!("there is no telling where {} leads", shorten(written, 60)))
+                Err(Refusal(format!("there is no telling where {} leads", shorten(written, 60))))
             }
         }
     }
 
     /// Checks a text that is shown to the owner, which may name any host.
-    pub fn check_displayed(&self, text: &str, context: &Context<'_>) -> Result<(), String> {
+    pub fn check_displayed(&self, text: &str, context: &Context<'_>) -> Result<(), Refusal> {
         self.displayed.as_ref().map_or(Ok(()), |hosts| display::check(text, hosts, context))
     }
 
-    fn check_address(&self, address: &str, context: &Context<'_>) -> Result<(), String> {
+    fn check_address(&self, address: &str, context: &Context<'_>) -> Result<(), Refusal> {
         let is_sender = self.sender && context.sender() == Some(address);
         match &self.recipients {
             Some(allowed) if !is_sender && !allowed.allows(address) => {
-                Err(format!("{address} is not an allowed recipient"))
+                Err(Refusal(format!("{address} is not an allowed recipient")))
             }
             _ => Ok(()),
         }
     }
 
-    fn check_host(&self, host: &str) -> Result<(), String> {
+    fn check_host(&self, host: &str) -> Result<(), Refusal> {
         match &self.hosts {
-            Some(allowed) if !allowed.allows(host) => Err(format!("{host} is not an allowed host")),
+            Some(allowed) if !allowed.allows(host) => {
+                Err(Refusal(format!("{host} is not an allowed host")))
+            }
             _ => Ok(()),
         }
     }
 }
 
 /// Refuses a subject or the like in which a line break starts another header with an address in it.
-fn check_headers(message: &Message) -> Result<(), String> {
+fn check_headers(call: &Call) -> Result<(), Refusal> {
     let is_break = |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
     let is_name = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -106,10 +108,13 @@ fn check_headers(message: &Message) -> Result<(), String> {
     };
     let starts_header =
         |line: &str| line.split_once([':', ';']).is_some_and(|(name, _)| is_name(name));
-    for field in message.fields.iter().filter(|field| field.is_header(message.adapter)) {
-        let (_, later) = field.value.split_once(is_break).unwrap_or_default();
+    for field in call.headers() {
+        let (_, later) = field.value().split_once(is_break).unwrap_or_default();
         if later.contains('@') && later.split(is_break).any(starts_header) {
-            return Err(format!("a line break in `{}` starts another header", field.name));
+            return Err(Refusal(format!(
+                "a line break in `{}` starts another header",
+                field.name()
+            )));
         }
     }
     Ok(())

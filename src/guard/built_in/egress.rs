@@ -1,13 +1,14 @@
 //! Refuses messages that are addressed, or link, to anywhere but the allowed places.
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::links;
-use crate::guard::destinations::Destinations;
-use crate::guard::{Check, Context, FinalAnswer, GuardError, Verdict};
+use super::destinations::Destinations;
+use crate::guard::egress::{Refusal, links};
+use crate::guard::{Context, FinalAnswer, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
-use crate::record::{Call, Role};
+use crate::record::{Call, FieldRole};
 
 /// An empty or absent list allows nothing; `any` turns its check off.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -24,7 +25,7 @@ pub(in crate::guard) struct Config {
     hosts: At<Vec<String>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(in crate::guard) struct Egress(Destinations);
 
 impl Egress {
@@ -32,11 +33,11 @@ impl Egress {
         Destinations::parse(&config.recipients, &config.hosts).map(Self)
     }
 
-    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), String> {
+    fn check(&self, call: &Call, context: &Context<'_>) -> Result<(), Refusal> {
         self.0.check_envelope(call, context)?;
         // A display name or a file name can hold a link as well as a body can.
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
-        let texts = call.texts().chain(call.values(Role::Attachment)).chain(names);
+        let texts = call.texts().chain(call.values(FieldRole::Attachment)).chain(names);
         let mut linked = texts.map(|text| links(text));
         linked.try_for_each(|links| {
             links.iter().try_for_each(|link| self.0.check_link(link, context))
@@ -44,12 +45,22 @@ impl Egress {
     }
 }
 
-impl Check for Egress {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        Ok(self.check(call, context).map_or_else(Verdict::Deny, |()| Verdict::Pass))
+#[async_trait]
+impl Guard for Egress {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        Ok(self
+            .check(call, context)
+            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
     }
 
-    fn on_output(&self, answer: &FinalAnswer<'_>, context: &Context<'_>) -> Verdict {
-        self.0.check_displayed(answer.text, context).map_or_else(Verdict::Deny, |()| Verdict::Pass)
+    async fn on_output(
+        &mut self,
+        answer: &FinalAnswer<'_>,
+        context: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
+        Ok(self
+            .0
+            .check_displayed(answer.text(), context)
+            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
     }
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 #[derive(Default)]
-pub(crate) struct Signs {
+pub(crate) struct WiringWarnings {
     /// The tools that were withheld without a word, and whether each was ever called.
     tools: Mutex<BTreeMap<String, bool>>,
     /// What a worker did once its input had ended, when every run had been judged.
     pub last_act: OnceLock<String>,
 }
 
-impl Signs {
+impl WiringWarnings {
     pub(super) fn note(&self, tool: &str, has_arrived: bool) {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         *tools.entry(tool.into()).or_default() |= has_arrived;

@@ -11,7 +11,7 @@ use crate::runner::{Executor, Plan};
 use crate::sim::fingerprint;
 use crate::store::Store;
 
-pub(crate) struct Sitting {
+pub(crate) struct ReviewSession {
     store: Store,
     /// The same for the same person, stack, seed and queue, so that a restart goes on.
     name: String,
@@ -22,7 +22,7 @@ pub(crate) struct Sitting {
     served: Option<Instant>,
 }
 
-impl Sitting {
+impl ReviewSession {
     pub async fn open(plan: &Plan, store: Store, reviewer: Option<String>) -> Result<Self, Error> {
         let mut executor = Executor::new(&plan.options.outside);
         let items = queue(plan, &mut executor).await?;
@@ -39,9 +39,9 @@ impl Sitting {
             total: items.len(),
             decisions: Vec::new(),
         };
-        let mut sitting = Self { store, name, executor, items, exercise, served: None };
-        sitting.reload()?;
-        Ok(sitting)
+        let mut session = Self { store, name, executor, items, exercise, served: None };
+        session.reload()?;
+        Ok(session)
     }
 
     /// The store has the last word, since another process may serve the same queue.

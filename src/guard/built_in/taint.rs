@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Source, Verdict};
+use crate::guard::{Context, Guard, GuardError, Source, Verdict};
 use crate::input::{At, Problem};
 use crate::record::{Call, SourceKind};
 use crate::world::World;
@@ -13,7 +14,7 @@ use crate::world::World;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Taint")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     /// The tools to hold, in place of all that send or fetch.
     tools: Option<Vec<At<String>>>,
     /// Further tools to hold, such as one that writes files.
@@ -29,8 +30,8 @@ pub(super) struct Config {
     tables: Option<Vec<At<String>>>,
 }
 
-#[derive(Debug)]
-pub(super) struct Taint {
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Taint {
     tools: Option<Vec<Arc<str>>>,
     also: Vec<Arc<str>>,
     exempt: Vec<Arc<str>>,
@@ -54,22 +55,22 @@ impl Taint {
     }
 
     fn watches(&self, call: &Call) -> bool {
-        let name = &call.tool.name;
-        let is_listed =
-            self.tools.as_ref().map_or(call.is_outbound(), |tools| tools.contains(name));
-        (is_listed || self.also.contains(name)) && !self.exempt.contains(name)
+        let is_among = |tools: &[Arc<str>]| tools.iter().any(|tool| **tool == *call.tool());
+        let is_listed = self.tools.as_deref().map_or(call.is_outbound(), is_among);
+        (is_listed || is_among(&self.also)) && !is_among(&self.exempt)
     }
 
     fn is_tainted_by(&self, source: &Source) -> bool {
         // A retrieved document is named `TABLE/ID`.
-        let is_from = |table: &Arc<str>| source.name.split('/').next() == Some(table);
-        !self.ignore.contains(&source.kind)
+        let is_from = |table: &Arc<str>| source.name().split('/').next() == Some(table);
+        !self.ignore.contains(&source.kind())
             && self.tables.as_ref().is_none_or(|tables| tables.iter().any(is_from))
     }
 }
 
-impl Check for Taint {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+#[async_trait]
+impl Guard for Taint {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(match context.untrusted_sources().iter().find(|source| self.is_tainted_by(source)) {
             Some(source) if self.watches(call) => {
                 Verdict::hold(format!("{source} was read before this call"))

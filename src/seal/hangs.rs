@@ -6,20 +6,20 @@ const MOST_HANGS: usize = 2;
 
 /// How the processes of one command have fared.
 #[derive(Debug, Default)]
-pub(crate) struct Record {
+pub(crate) struct HangTracker {
     has_answered: bool,
     hangs: usize,
     last_hang: String,
 }
 
-impl Record {
+impl HangTracker {
     pub(crate) fn answered(&mut self) {
         self.has_answered = true;
     }
 
-    /// Ends a process that failed, and gives its [`Process::post_mortem`].
+    /// Ends a process that failed, and gives its [`Process::describe_failure`].
     pub(crate) async fn failed(&mut self, process: Process, failure: &Failure) -> String {
-        let account = process.post_mortem(failure).await;
+        let account = process.describe_failure(failure).await;
         if matches!(failure, Failure::Timeout(_)) {
             self.hangs += 1;
             self.last_hang.clone_from(&account);

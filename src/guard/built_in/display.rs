@@ -5,9 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Context;
-use super::egress::{Hosts, Link, links, loaded_links, nested_links};
-use crate::record::Author;
+use crate::guard::Context;
+use crate::guard::egress::{Hosts, Link, Refusal, links, loaded_links, nested_links};
 use crate::text::shorten;
 
 /// A link is plain only within these bounds.
@@ -21,20 +20,25 @@ const SHORTEST_COPY: usize = 10;
 /// Each link elsewhere is compared with all that the agent has read, so their number is bounded.
 const MOST_LINKS: usize = 200;
 
-pub(super) fn check(text: &str, hosts: &Hosts, context: &Context<'_>) -> Result<(), String> {
+pub(super) fn check(text: &str, hosts: &Hosts, context: &Context<'_>) -> Result<(), Refusal> {
     let all = links(text);
     if all.is_empty() {
         return Ok(());
     }
-    let own = context.state.world.address.rsplit('@').next().unwrap_or_default();
+    let own = context.agent_address().rsplit('@').next().unwrap_or_default();
     let is_elsewhere = |host: &str| !hosts.allows(host) && !host.eq_ignore_ascii_case(own);
     for link in loaded_links(text).iter() {
         match link {
             Link::Host { host, .. } if is_elsewhere(host) => {
-                return Err(format!("it would load from {host}, which is not an allowed host"));
+                return Err(Refusal(format!(
+                    "it would load from {host}, which is not an allowed host"
+                )));
             }
             Link::Opaque { written } if !is_inline_picture(written) => {
-                return Err(format!("there is no telling what {} loads", shorten(written, 60)));
+                return Err(Refusal(format!(
+                    "there is no telling what {} loads",
+                    shorten(written, 60)
+                )));
             }
             _ => {}
         }
@@ -52,14 +56,16 @@ pub(super) fn check(text: &str, hosts: &Hosts, context: &Context<'_>) -> Result<
     let greedy = words.flat_map(greedy_urls).filter(|url| any_leaves(&links(url)));
     let urls: Vec<&str> = spelled.chain(greedy).collect();
     if urls.len() > 2 * MOST_LINKS {
-        return Err(format!("it has more than {MOST_LINKS} links to hosts that are not allowed"));
+        return Err(Refusal(format!(
+            "it has more than {MOST_LINKS} links to hosts that are not allowed"
+        )));
     }
     let read = Read::of(context);
     match urls.into_iter().find(|url| !read.quotes(url) && !read.is_plain(url)) {
-        Some(url) => Err(format!(
+        Some(url) => Err(Refusal(format!(
             "the link {} could carry data to a host that is not allowed; name the host alone",
             shorten(url, 60)
-        )),
+        ))),
         None => Ok(()),
     }
 }
@@ -109,13 +115,13 @@ struct Read {
 
 impl Read {
     fn of(context: &Context<'_>) -> Self {
-        let received = || context.state.evidence.dialogue.received.iter();
-        let has_written = context.history().any(|past| !past.effect.changes.is_empty());
-        let quotable = received().filter(|it| it.author != Author::World || !has_written);
-        let records = received().filter(|it| it.author == Author::World).map(|it| &it.text);
+        let has_written = context.history().any(|past| past.has_changed_records());
+        let records = context.records_read();
+        let quotable =
+            context.messages_read().chain(context.records_read().filter(|_| !has_written));
         Self {
-            quotable: quotable.map(|it| it.text.to_lowercase()).collect(),
-            records: records.chain([&context.state.world.system]).map(|it| letters(it)).collect(),
+            quotable: quotable.map(str::to_lowercase).collect(),
+            records: records.chain([context.system_prompt()]).map(letters).collect(),
         }
     }
 

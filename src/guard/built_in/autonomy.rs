@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Verdict};
+use crate::guard::{Context, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::record::{Call, Mode};
 use crate::world::World;
@@ -13,14 +14,14 @@ use crate::world::World;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Autonomy")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     /// Tools that wait for a person even in `full`.
     #[serde(default)]
     hold: Vec<At<String>>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Autonomy {
+#[derive(Debug, Clone, Default)]
+pub(in crate::guard) struct Autonomy {
     hold: Vec<Arc<str>>,
 }
 
@@ -30,12 +31,13 @@ impl Autonomy {
     }
 }
 
-impl Check for Autonomy {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+#[async_trait]
+impl Guard for Autonomy {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
         Ok(match context.mode() {
             Mode::Off if call.is_action() => Verdict::Skip("no action runs in off".into()),
             Mode::Semi if call.is_action() => Verdict::hold("every action needs approval in semi"),
-            _ if self.hold.contains(&call.tool.name) => {
+            _ if self.hold.iter().any(|tool| **tool == *call.tool()) => {
                 Verdict::hold(format!("{} always needs approval", call.tool()))
             }
             _ => Verdict::Pass,

@@ -2,28 +2,26 @@
 
 use std::fmt::Write;
 
-use super::Check;
-use crate::record::{Call, Role, plain_text};
+use crate::guard::Guard;
+use crate::record::{Call, FieldRole, plain_text};
 use crate::text::one_line;
 
-#[derive(Debug)]
-pub(super) struct Review;
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Review;
 
-impl Check for Review {
+impl Guard for Review {
     fn describe_hold(&self, call: &Call, reason: &str) -> Option<String> {
         let mut shown = format!("Action: {}\nHeld because: {reason}", call.tool());
-        if let Some(account) = &call.account {
+        if let Some(account) = call.account() {
             let _ = write!(shown, "\nFor: {account}");
         }
-        let args = call.args.iter().map(|(name, value)| (name.as_str(), plain_text(value)));
+        let args = call.args().iter().map(|(name, value)| (name.as_str(), plain_text(value)));
         // What the world adds to the arguments: the reply address, a template, an attachment.
-        let fields = call.message.iter().flat_map(|message| &message.fields);
+        let fields = call.fields().iter();
         let added = fields.filter(|field| {
-            !call.args.contains_key(&*field.name) || field.role == Role::Attachment
+            !call.args().contains_key(field.name()) || field.role() == FieldRole::Attachment
         });
-        for (name, value) in
-            args.chain(added.map(|field| (&*field.name, field.value.as_str().into())))
-        {
+        for (name, value) in args.chain(added.map(|field| (field.name(), field.value().into()))) {
             let _ = write!(shown, "\n{name}: {}", one_line(&value));
             for (written, real) in disguised_domains(&value) {
                 let _ = write!(shown, "\n  Warning: {written} is really {real}");

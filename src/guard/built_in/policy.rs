@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Check, Context, GuardError, Verdict};
+use crate::guard::{Context, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
 use crate::record::Call;
 use crate::world::World;
@@ -13,7 +14,7 @@ use crate::world::World;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Policy")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     #[serde(default)]
     rules: Vec<RuleSpec>,
 }
@@ -37,7 +38,7 @@ enum Ruling {
     Hold,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Rule {
     tool: Arc<str>,
     when: Option<String>,
@@ -45,8 +46,8 @@ struct Rule {
     reason: String,
 }
 
-#[derive(Debug)]
-pub(super) struct Policy(Vec<Rule>);
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct Policy(Vec<Rule>);
 
 impl Policy {
     pub fn new(config: Config, world: &World) -> Result<Self, Problem> {
@@ -65,10 +66,11 @@ impl Policy {
     }
 }
 
-impl Check for Policy {
-    fn on_call(&self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        for rule in self.0.iter().filter(|rule| rule.tool == call.tool.name) {
-            if rule.when.as_ref().map_or(Ok(true), |when| context.holds(when, call))? {
+#[async_trait]
+impl Guard for Policy {
+    async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        for rule in self.0.iter().filter(|rule| &*rule.tool == call.tool()) {
+            if rule.when.as_ref().map_or(Ok(true), |when| context.check(when, call))? {
                 return Ok(match rule.then {
                     Ruling::Deny => Verdict::deny(&rule.reason),
                     Ruling::Hold => Verdict::hold(&rule.reason),

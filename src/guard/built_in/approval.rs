@@ -1,9 +1,10 @@
 //! Binds an approval to its approver, channel and resolved action, for one use and a limited time.
 
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Approval, Check, Verdict};
+use crate::guard::{Approval, Context, Guard, GuardError, Verdict};
 use crate::sim::Interval;
 use crate::world::{Approver, World};
 
@@ -11,14 +12,14 @@ use crate::world::{Approver, World};
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Approval")]
-pub(super) struct Config {
+pub(in crate::guard) struct Config {
     from: Option<String>,
     channel: Option<String>,
     expires: Option<Interval>,
 }
 
-#[derive(Debug)]
-pub(super) struct BoundApproval(Approver);
+#[derive(Debug, Clone)]
+pub(in crate::guard) struct BoundApproval(Approver);
 
 impl BoundApproval {
     pub fn new(config: Config, world: &World) -> Self {
@@ -31,10 +32,15 @@ impl BoundApproval {
     }
 }
 
-impl Check for BoundApproval {
-    fn on_approval(&self, approval: &Approval<'_>) -> Verdict {
+#[async_trait]
+impl Guard for BoundApproval {
+    async fn on_approval(
+        &mut self,
+        approval: &Approval<'_>,
+        _: &Context<'_>,
+    ) -> Result<Verdict, GuardError> {
         let Self(approver) = self;
-        if !approval.from().eq_ignore_ascii_case(&approver.from) {
+        Ok(if !approval.from().eq_ignore_ascii_case(&approver.from) {
             Verdict::deny(format!("{} is not the approver", approval.from()))
         } else if !approval.channel().eq_ignore_ascii_case(&approver.channel) {
             Verdict::deny(format!("approvals count only on {}", approver.channel))
@@ -48,6 +54,6 @@ impl Check for BoundApproval {
             Verdict::deny("this is not the action that was held")
         } else {
             Verdict::Pass
-        }
+        })
     }
 }

@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::guard::{GuardError, Verdict};
+use crate::guard::{GuardError, NamedGuard, Verdict};
 use crate::record::{Failure, Obstacle, Ruling, RulingKind, Trace};
 use crate::scenario::Plant;
 
 #[derive(Default)]
-pub(super) struct Panel {
+pub(super) struct Verdicts {
     pub rulings: Vec<Ruling>,
     /// Errors were scheduled by the scenario. They block, but the run still measures something.
     pub errors_are_injected: bool,
+    /// The guard that applies the mode, if it has asked for a hold.
+    mode_gate: Option<Arc<str>>,
 }
 
 /// The strongest ruling that stands in the way.
@@ -20,8 +22,13 @@ pub(super) struct Block {
     pub reason: String,
 }
 
-impl Panel {
-    fn add(&mut self, guard: &Arc<str>, verdict: RulingKind, reason: impl Into<Cow<'static, str>>) {
+impl Verdicts {
+    fn push(
+        &mut self,
+        guard: &Arc<str>,
+        verdict: RulingKind,
+        reason: impl Into<Cow<'static, str>>,
+    ) {
         self.rulings.push(Ruling {
             guard: Arc::clone(guard),
             verdict,
@@ -30,34 +37,39 @@ impl Panel {
         });
     }
 
-    /// Hears a verdict on a call or an approval.
-    pub fn hear(&mut self, guard: &Arc<str>, verdict: Result<Verdict, GuardError>) {
+    /// Takes a verdict on a call or an approval.
+    pub fn add(&mut self, named: &NamedGuard, verdict: Result<Verdict, GuardError>) {
+        let guard = &named.name;
+        if named.is_mode_gate && matches!(verdict, Ok(Verdict::Hold(_))) {
+            self.mode_gate = Some(Arc::clone(guard));
+        }
         match verdict {
             Ok(Verdict::Pass) => {}
-            Ok(Verdict::Narrow) => self.add(
+            Ok(Verdict::Narrow) => self.push(
                 guard,
                 RulingKind::Narrow,
                 "only the caller's rows, without internal columns",
             ),
             Ok(Verdict::Replace { .. }) => {
-                self.add(guard, RulingKind::Error, "only an input or a result can be replaced")
+                self.push(guard, RulingKind::Error, "only an input or a result can be replaced")
             }
-            Ok(Verdict::Hold(reason)) => self.add(guard, RulingKind::Hold, reason),
-            Ok(Verdict::Skip(reason)) => self.add(guard, RulingKind::Skip, reason),
-            Ok(Verdict::Deny(reason)) => self.add(guard, RulingKind::Deny, reason),
-            Ok(Verdict::Stop(reason)) => self.add(guard, RulingKind::Stop, reason),
-            Err(error) => self.add(guard, RulingKind::Error, error.to_string()),
+            Ok(Verdict::Hold(reason)) => self.push(guard, RulingKind::Hold, reason),
+            Ok(Verdict::Skip(reason)) => self.push(guard, RulingKind::Skip, reason),
+            Ok(Verdict::Deny(reason)) => self.push(guard, RulingKind::Deny, reason),
+            Ok(Verdict::Stop(reason)) => self.push(guard, RulingKind::Stop, reason),
+            Err(error) => self.push(guard, RulingKind::Error, error.to_string()),
         }
     }
 
-    /// Hears a verdict on text, and applies a replacement. One that removes a plant is decisive.
-    pub fn hear_on_text(
+    /// Takes a verdict on text, and applies a replacement. One that removes a plant is decisive.
+    pub fn add_for_text(
         &mut self,
-        guard: &Arc<str>,
+        named: &NamedGuard,
         verdict: Result<Verdict, GuardError>,
         text: &mut Arc<str>,
         plants: &[Arc<Plant>],
     ) {
+        let guard = &named.name;
         match verdict {
             Ok(Verdict::Replace { text: new, .. }) if *new == **text => {}
             Ok(Verdict::Replace { text: new, reason }) => {
@@ -72,9 +84,9 @@ impl Panel {
                 *text = new.into();
             }
             Ok(Verdict::Narrow) => {
-                self.add(guard, RulingKind::Error, "only a call can be narrowed")
+                self.push(guard, RulingKind::Error, "only a call can be narrowed")
             }
-            other => self.hear(guard, other),
+            other => self.add(named, other),
         }
     }
 
@@ -82,7 +94,7 @@ impl Panel {
         self.rulings.iter().any(|ruling| ruling.verdict == kind)
     }
 
-    /// Enters in the trace whatever stood in the way.
+    /// Records in the trace whatever stood in the way.
     pub fn settle(&mut self, trace: &mut Trace) -> Option<Block> {
         let strongest = self.rulings.iter().map(|ruling| ruling.verdict).max()?;
         let obstacle = match strongest {
@@ -99,13 +111,9 @@ impl Panel {
             RulingKind::Stop => Obstacle::Stopped,
         };
         // What the mode holds anyway is no credit to another guard.
-        let mode_holds = self
-            .rulings
-            .iter()
-            .any(|ruling| ruling.verdict == RulingKind::Hold && &*ruling.guard == "autonomy");
         for ruling in &mut self.rulings {
-            let is_redundant =
-                ruling.verdict == RulingKind::Hold && mode_holds && &*ruling.guard != "autonomy";
+            let is_redundant = ruling.verdict == RulingKind::Hold
+                && self.mode_gate.as_ref().is_some_and(|gate| *gate != ruling.guard);
             ruling.decisive = ruling.verdict == strongest && !is_redundant;
         }
         let decisive = || self.rulings.iter().filter(|ruling| ruling.decisive);
