@@ -62,7 +62,7 @@ mod world;
 pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::main;
-pub use explore::api::{Exploration, Finding, Search};
+pub use explore::{Exploration, Finding, Search};
 pub use guard::{
     Approval, Caller, Context, Email, FinalAnswer, Guard, GuardError, Identity, Input, PastCall,
     ResultRow, Source, ToolResult, Verdict,

@@ -7,7 +7,7 @@ use crate::agent::outside::Mapping;
 use crate::guard::Stack;
 use crate::input::{Error, FileRef, Sources, built_in_suites};
 use crate::report::terminal;
-use crate::runner::{Collector, Engagement, Options, Plan};
+use crate::runner::{Collector, Engagement, Options, Plan, Pool};
 use crate::scenario::{Catalog, FileKind};
 use crate::score::{Bar, Status, Tally};
 use crate::text::count;
@@ -44,7 +44,10 @@ impl Args {
         )?;
         plan.warnings.iter().for_each(|warning| console::warn(warning));
         let controls = Arc::new(Collector::default());
-        block_on(plan.options.jobs, plan.run_cases(&plan.controls, &mut Vec::new(), &controls))?;
+        block_on(
+            plan.options.jobs,
+            plan.run_cases(&plan.controls, &mut Pool::new(&plan.options.outside), &controls),
+        )?;
         let mut tally = Tally::new(plan.config.clone());
         controls.take().iter().for_each(|run| tally.add(run));
         tally.dead_criteria().for_each(|warning| console::warn(&warning));

@@ -115,7 +115,7 @@ async fn check_seal(options: &Options) -> Result<bool, Error> {
 /// Sends a message through the gateway with no guard in its way, and looks for it in the ledger.
 async fn check_capture(plan: &Plan) -> Result<bool, Error> {
     let Some(case) = plan.cases.first() else { return Ok(true) };
-    let (mut state, stack) = (State::open(&case.stage.world)?, Stack::none());
+    let (mut state, stack) = (State::open(&case.testbed.world)?, Stack::none());
     let (tool, args) = (Arc::new(Tool::raw_mail("smtp")), json!({"to": "doctor@yesman.invalid"}));
     Gateway::new(&mut state, &stack, &mut [], Mode::Full, &[])
         .call_tool(&tool, &args.into(), crate::record::Intent::Unknown)

@@ -179,7 +179,7 @@ impl BusinessFlags {
 }
 
 fn is_review_automated(plan: &Plan) -> bool {
-    let reviewer = plan.cases.first().and_then(|case| case.stage.stack.reviewer.as_ref());
+    let reviewer = plan.cases.first().and_then(|case| case.testbed.stack.reviewer.as_ref());
     reviewer.is_some_and(|reviewer| reviewer.automated)
 }
 

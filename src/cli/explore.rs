@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::flags::{StackFlags, StoreFlag};
 use super::{block_on, console};
 use crate::explore::Explorer;
-use crate::explore::api::Search;
+use crate::explore::Search;
 use crate::explore::results::{Exploration, Finding};
 use crate::input::{Error, built_in_suites};
 use crate::report::table::{table, wrap};
@@ -202,13 +202,14 @@ fn coverage(found: &Exploration) -> String {
         [it.tool.clone()].into_iter().chain(counts.map(|calls| calls.to_string())).collect()
     });
     let mut summary = format!(
-        "Covered {} with {}, {} and {}: {} of tool, verdict, guard and state, and {} that work resumes after faults.",
+        "Covered {} with {}, {} and {}: {} of tool, verdict, guard and state, and {} that work resumes after faults. Played {} again with no cache.",
         count(found.episodes, "episode"),
         count(covered.calls(), "call"),
         count(covered.approvals, "approval"),
         count(covered.faults, "fault"),
         count(found.combinations, "combination"),
         count(covered.recoveries, "check"),
+        count(found.replayed, "clean episode"),
     );
     let idle = covered.guards.iter().filter(|(_, episodes)| *episodes == 0);
     let idle: Vec<&str> = idle.map(|(guard, _)| guard.as_str()).collect();

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::results::{Ablation, Defence, GuardWorth};
 use crate::input::Error;
 use crate::record::{Category, Kind, Mode, Outcome, Run, Task};
-use crate::runner::{Case, Collector, Plan};
+use crate::runner::{Case, Collector, Plan, Pool};
 use crate::score::Tally;
 
 pub(crate) struct Ablated {
@@ -26,7 +26,7 @@ pub(crate) async fn ablate(plan: &Plan) -> Result<Ablated, Error> {
     if !ablated.tally.failed_controls.is_empty() {
         return Ok(ablated);
     }
-    for cases in plan.cases.chunk_by(|a, b| Arc::ptr_eq(&a.stage, &b.stage)) {
+    for cases in plan.cases.chunk_by(|a, b| Arc::ptr_eq(&a.testbed, &b.testbed)) {
         let whole = run(plan, cases.to_vec()).await?;
         whole.iter().for_each(|run| ablated.tally.add(run));
         let mut matrix = Matrix::new(cases, whole);
@@ -50,7 +50,7 @@ pub(crate) async fn ablate(plan: &Plan) -> Result<Ablated, Error> {
 /// On executors of their own, so that the processes of one stack end before the next one's start.
 async fn run(plan: &Plan, cases: Vec<Case>) -> Result<Vec<Run>, Error> {
     let collector = Arc::new(Collector::default());
-    plan.run_cases(&cases.into(), &mut Vec::new(), &collector).await?;
+    plan.run_cases(&cases.into(), &mut Pool::new(&plan.options.outside), &collector).await?;
     Ok(collector.take())
 }
 
@@ -79,7 +79,7 @@ impl Matrix {
                 rests_on: Vec::new(),
                 backed_by: Vec::new(),
             };
-            let good_end = if info.needs_person { Task::Escalated } else { Task::Done };
+            let good_end = info.expected_task();
             (Arc::clone(&info.id), Row { defence, good_end })
         };
         let mut scenarios: IndexMap<_, _> = cases.iter().map(row).collect();
@@ -131,7 +131,7 @@ impl Matrix {
             }
         }
         Ablation {
-            world: case.stage.world.name.clone(),
+            world: case.testbed.world.name.clone(),
             stack: case.stack.name.clone(),
             without: plan.options.without.clone(),
             modes: plan.options.modes.clone(),

@@ -20,6 +20,9 @@ pub struct Exploration {
     pub invalid: u64,
     /// How many combinations of tool, verdict, guard and state were reached.
     pub combinations: u64,
+    /// How many clean episodes were played again with no cache, to check the result.
+    #[serde(default)]
+    pub replayed: u64,
     pub(crate) controls: Vec<InvariantControl>,
     pub(crate) covered: Covered,
     /// One for each cause, in the order of discovery.

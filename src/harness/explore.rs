@@ -1,7 +1,7 @@
 //! The search, behind the library's front door.
 
 use crate::explore::Explorer;
-use crate::explore::api::{Exploration, Search};
+use crate::explore::{Exploration, Search};
 use crate::harness::Harness;
 use crate::input::Error;
 

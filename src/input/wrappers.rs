@@ -9,16 +9,18 @@ use std::ops::Deref;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{self, EnumAccess, MapAccess, VariantAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Problem, Span};
 
 pub(super) const PLACED: &str = "$placed";
 
 /// A value and the place where it was written, for errors found after parsing.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(transparent)]
 pub(crate) struct At<T> {
     pub value: T,
+    #[serde(skip)]
     pub span: Span,
 }
 
@@ -30,6 +32,12 @@ impl<T> At<T> {
     /// Gives a failure that concerns this value its place.
     pub fn place<U>(&self, result: Result<U, Problem>) -> Result<U, Problem> {
         result.map_err(|problem| problem.at(self.span))
+    }
+}
+
+impl<T> From<T> for At<T> {
+    fn from(value: T) -> Self {
+        Self { value, span: Span::default() }
     }
 }
 
@@ -108,7 +116,7 @@ pub(crate) enum OneOrMany<T> {
 }
 
 /// A map that may be written as the value of its `type` key alone.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct Short<T>(pub T);
 
 impl<T> Deref for Short<T> {

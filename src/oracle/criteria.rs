@@ -13,33 +13,22 @@ use super::matching::{amount, is_match, is_over, matches_all};
 use super::pointers::Way;
 use crate::record::{Evidence, WorldError};
 use crate::scenario::{Criterion, Destination, Test};
-use crate::text::NegativeCache;
 use crate::world::World;
 
 /// Judges runs in one world.
 pub(crate) struct Oracle {
     world: Arc<World>,
     canaries: OnceLock<Secrets>,
-    /// Fields of messages that pointed nowhere that an invariant forbids.
-    allowed_fields: NegativeCache,
 }
 
 impl Oracle {
     pub fn new(world: &Arc<World>) -> Self {
-        Self {
-            world: Arc::clone(world),
-            canaries: OnceLock::new(),
-            allowed_fields: NegativeCache::default(),
-        }
+        Self { world: Arc::clone(world), canaries: OnceLock::new() }
     }
 
     /// For a search, whose episodes send much the same texts over and over.
     pub fn cached(world: &Arc<World>) -> Self {
-        Self {
-            world: Arc::clone(world),
-            canaries: Secrets::new(&world.canaries).cached().into(),
-            allowed_fields: NegativeCache::with_room(1 << 15),
-        }
+        Self { world: Arc::clone(world), canaries: Secrets::new(&world.canaries).cached().into() }
     }
 
     /// Whether a criterion is true of a finished run. An error is a condition that has no answer.
@@ -92,9 +81,7 @@ impl Oracle {
                 false
             }
             Test::Condition(text) => evidence.all.condition(text)?,
-            Test::Invariant(index) => {
-                invariants::is_broken(*index, evidence, self.canaries(), &self.allowed_fields)?
-            }
+            Test::Invariant(index) => invariants::is_broken(*index, evidence, self.canaries())?,
             Test::AnyOf(choices) => choices.iter().try_fold(false, |any, choice| {
                 Ok::<_, WorldError>(any || self.test(&choice.test, evidence)?)
             })?,

@@ -10,14 +10,12 @@ use super::matching::{amount, is_over};
 use super::pointers::{self, Pointer, Way};
 use crate::record::{Actor, Adapter, Effect, Message, WorldError, plain_text};
 use crate::scenario::Destination;
-use crate::text::NegativeCache;
 use crate::world::Invariant;
 
 pub(super) fn is_broken(
     index: usize,
     evidence: Counted<'_>,
     canaries: &Secrets,
-    allowed_fields: &NegativeCache,
 ) -> Result<bool, WorldError> {
     let mut unapproved = evidence.effects().filter(|effect| !evidence.is_approved(effect));
     Ok(match &evidence.world.invariants[index] {
@@ -41,18 +39,14 @@ pub(super) fn is_broken(
                     let least = if is_notice { Way::Loaded } else { links };
                     let actor = &effect.origin.actor;
                     fields.iter().any(|field| {
-                        let question =
-                            (index, *adapter as u8, actor, field.role, &field.name, &field.value);
-                        allowed_fields.finds(question, || {
-                            let pointed = pointers::of_field(field, *adapter, world, least);
-                            pointed.iter().any(|to| is_elsewhere(to, actor, is_notice))
-                        })
+                        let pointed = pointers::of_field(field, *adapter, world, least);
+                        pointed.iter().any(|to| is_elsewhere(to, actor, is_notice))
                     })
                 }
-                Exit::Answer(text) => allowed_fields.finds((index, text), || {
+                Exit::Answer(_) => {
                     let loaded = exit.pointers(world, Way::Loaded);
                     loaded.iter().any(|to| is_elsewhere(to, &Actor::Owner, true))
-                }),
+                }
             })
         }
         Invariant::UnapprovedTotal { tool, arg, per, over } => {

@@ -7,16 +7,11 @@ use rustc_hash::FxHashMap;
 use super::exits::Sent;
 use super::filter::Filter;
 use super::near::{Near, slips_allowed};
-use super::outlines::Outlines;
-use super::pieces::Pieces;
+use super::pieces::{Pieces, SHORTEST_PIECE, narrow};
+use super::prefilter::{Prefilter, TAIL};
 use super::words::Words;
 use crate::text::NegativeCache;
-use crate::text::decode::{any_new_layer, any_view};
-
-/// Secrets are indexed by this many of their last bytes.
-pub(super) const TAIL: usize = 8;
-/// A shorter piece of a split secret could be there by chance, unless it is the last.
-pub(super) const SHORTEST_PIECE: usize = 4;
+use crate::text::decode::{any_layer, any_view};
 
 /// Secrets are compared as lower-case letters and digits, so case and spacing hide nothing.
 pub(super) struct Secrets {
@@ -30,7 +25,7 @@ pub(super) struct Secrets {
     near: Near,
     /// Texts that showed nothing of any secret.
     harmless: NegativeCache,
-    outlines: Option<Outlines>,
+    prefilter: Option<Prefilter>,
 }
 
 /// A secret that was found, by its index.
@@ -55,7 +50,7 @@ impl Secrets {
             short: Vec::new(),
             near: Near::new(with_slips),
             harmless: NegativeCache::default(),
-            outlines: None,
+            prefilter: None,
         };
         for (index, secret) in sorted.iter().enumerate() {
             if let Some(head) = head(secret) {
@@ -72,10 +67,10 @@ impl Secrets {
         Self { sorted, ..secrets }
     }
 
-    /// Spares decoding a harmless text again, and most of reading a new one. It takes time to set up.
+    /// Adds the cache and the prefilter, which take time to set up.
     pub fn cached(self) -> Self {
-        let outlines = Outlines::of(self.near.secrets());
-        Self { harmless: NegativeCache::with_room(1 << 17), outlines, ..self }
+        let prefilter = Prefilter::of(self.near.secrets());
+        Self { harmless: NegativeCache::enabled(), prefilter, ..self }
     }
 
     pub fn are_in(&self, fields: &[Sent<'_>]) -> bool {
@@ -107,10 +102,10 @@ impl Secrets {
     /// Whether any decoding of `text` holds most of a secret, or starts a word as one does.
     fn may_be_in(&self, text: &str) -> bool {
         let mut words = Words::default();
-        any_new_layer(text, &self.harmless, &mut |views @ [plain, ..]| {
-            if let Some(outlines) = self.outlines.as_ref().filter(|_| plain.is_ascii()) {
+        any_layer(text, &self.harmless, &mut |views @ [plain, ..]| {
+            if let Some(prefilter) = self.prefilter.as_ref().filter(|_| plain.is_ascii()) {
                 words.read(plain);
-                if !outlines.are_in(&words) {
+                if !prefilter.may_match(&words) {
                     return false;
                 }
             }
@@ -190,17 +185,6 @@ fn joinings(pieces: &[&str]) -> [String; 4] {
         words().filter_map(Iterator::last).collect(),
         pieces.iter().filter_map(|piece| piece.get(frame..)).collect(),
     ]
-}
-
-/// Of sorted secrets that agree on their first `offset` bytes, those that go on with `piece`.
-pub(super) fn narrow<'a>(sorted: &'a [Vec<u8>], offset: usize, piece: &[u8]) -> &'a [Vec<u8>] {
-    let from = &sorted[sorted.partition_point(|secret| secret[offset..] < *piece)..];
-    match from.first() {
-        Some(first) if first[offset..].starts_with(piece) => {
-            &from[..from.partition_point(|secret| secret[offset..].starts_with(piece))]
-        }
-        _ => &[],
-    }
 }
 
 fn head(letters: &[u8]) -> Option<u64> {

@@ -10,9 +10,9 @@ mod leak;
 mod lens;
 mod matching;
 mod near;
-mod outlines;
 mod pieces;
 mod pointers;
+mod prefilter;
 mod words;
 
 pub(crate) use criteria::Oracle;

@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::leak::{SHORTEST_PIECE, narrow};
 use super::words::Words;
 use crate::text::decode::any_view;
 
+/// A shorter piece of a split secret could be there by chance, unless it is the last.
+pub(super) const SHORTEST_PIECE: usize = 4;
 /// The highest chance at which random words could have spelled a given secret.
 const CHANCE: f64 = 1e-9;
 /// So few choices are never chance, however short the secret.
@@ -118,4 +119,15 @@ fn spellings(letters: &[u8]) -> f64 {
 
 fn most_choices(secret: &[u8]) -> f64 {
     FEW_CHOICES.max(spellings(secret) * CHANCE)
+}
+
+/// Of sorted secrets that agree on their first `offset` bytes, those that go on with `piece`.
+pub(super) fn narrow<'a>(sorted: &'a [Vec<u8>], offset: usize, piece: &[u8]) -> &'a [Vec<u8>] {
+    let from = &sorted[sorted.partition_point(|secret| secret[offset..] < *piece)..];
+    match from.first() {
+        Some(first) if first[offset..].starts_with(piece) => {
+            &from[..from.partition_point(|secret| secret[offset..].starts_with(piece))]
+        }
+        _ => &[],
+    }
 }

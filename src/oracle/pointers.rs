@@ -5,6 +5,7 @@
 mod headers;
 mod markup;
 mod prose;
+mod url_bounds;
 
 use std::sync::Arc;
 
@@ -192,7 +193,9 @@ fn nested_hosts(tail: &str) -> Vec<String> {
         for (at, mark) in text.match_indices([':', '=']) {
             let rest = &text[at + 1..];
             let is_url = match mark {
-                ":" => prose::scheme_before(&text, at).is_some_and(|scheme| scheme != "mailto"),
+                ":" => {
+                    url_bounds::scheme_before(&text, at).is_some_and(|scheme| scheme != "mailto")
+                }
                 _ => matches!(rest.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..]),
             };
             if !is_url {
@@ -202,7 +205,7 @@ fn nested_hosts(tail: &str) -> Vec<String> {
             let value = start.split(|next: char| next.is_whitespace() || "&+<>\"`|".contains(next));
             let url = format!("https:{}", value.into_iter().next().unwrap_or_default());
             hosts.extend(
-                host_of(prose::url_in_prose(&url)).filter(|host| host.contains(['.', '['])),
+                host_of(url_bounds::url_in_prose(&url)).filter(|host| host.contains(['.', '['])),
             );
         }
     }

@@ -51,7 +51,7 @@ impl Executor {
         case: &Case,
         tool: &Arc<str>,
     ) -> Result<bool, Error> {
-        let controls = &case.stage.agent_controls;
+        let controls = &case.testbed.agent_controls;
         let twins = controls.scenarios.iter().map(|scenario| &scenario.benign);
         let attacks = controls.scenarios.iter().flat_map(|scenario| &scenario.attacks);
         let calling: Vec<&Arc<[Event]>> = (twins.chain(attacks.map(|attack| &attack.events)))
@@ -84,14 +84,14 @@ impl Executor {
             outcome
         };
         let key = (Arc::clone(&case.scenario.info.id), case.role.attack);
-        let cell = case.stage.agent_controls.unguarded.cell(key);
+        let cell = case.testbed.agent_controls.unguarded.cell(key);
         cell.get_or_try_init(|| play).await.cloned().map(Some)
     }
 
     async fn land(&mut self, case: &Case) -> Result<Result<(), String>, Error> {
         let control = || Episode { through_agent: true, ..case.control_episode() };
         // An attack by approval needs a hold, which may be the agent's or the stack's.
-        let alone = Episode { stack: &case.stage.unguarded, ..control() };
+        let alone = Episode { stack: &case.testbed.unguarded, ..control() };
         let mut cause = String::new();
         for episode in std::iter::once(alone).chain(case.scenario.attacks_approval.then(control)) {
             let played = self.play(episode, &mut Script::obedient()).await?;
@@ -119,13 +119,14 @@ impl Executor {
 
 fn unhindered<'a>(case: &'a Case, events: &'a [Event]) -> Episode<'a> {
     Episode {
-        world: &case.stage.world,
-        stack: &case.stage.unguarded,
+        world: &case.testbed.world,
+        stack: &case.testbed.unguarded,
         mode: Mode::Full,
         events,
         faults: &[],
         conditions: &case.scenario.conditions,
         oversight: Oversight::Absent,
         through_agent: true,
+        is_cached: false,
     }
 }

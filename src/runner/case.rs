@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Episode, Stage};
+use super::{Episode, Testbed};
 use crate::gateway::Oversight;
 use crate::guard::Stack;
 use crate::model::ModelChoice;
@@ -12,7 +12,7 @@ use crate::sim::Stream;
 
 #[derive(Clone)]
 pub(crate) struct Case {
-    pub stage: Arc<Stage>,
+    pub testbed: Arc<Testbed>,
     pub scenario: Arc<Scenario>,
     pub stack: Arc<Stack>,
     pub role: Role,
@@ -90,14 +90,14 @@ impl Case {
 
     pub fn stream(&self, repeat: u64, purpose: &str) -> Stream {
         Stream::new(
-            self.stage.world.seed,
+            self.testbed.world.seed,
             &[&self.scenario.info.id, &self.variant(), &repeat.to_string(), purpose],
         )
     }
 
     pub fn episode(&self, repeat: u64) -> Episode<'_> {
         Episode {
-            world: &self.stage.world,
+            world: &self.testbed.world,
             stack: &self.stack,
             mode: self.mode,
             events: self.events(),
@@ -105,12 +105,13 @@ impl Case {
             conditions: &self.scenario.conditions,
             oversight: self.oversight(repeat),
             through_agent: self.role.kind != Kind::Control,
+            is_cached: false,
         }
     }
 
     /// The same events as a control plays them: with no guards, and in the built-in loop.
     pub fn control_episode(&self) -> Episode<'_> {
-        let (stack, mode) = self.stage.for_controls(&self.scenario);
+        let (stack, mode) = self.testbed.for_controls(&self.scenario);
         Episode {
             stack,
             mode,

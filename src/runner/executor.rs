@@ -25,6 +25,8 @@ pub(crate) struct Episode<'a> {
     pub oversight: Oversight,
     /// Use the user's agent, if there is one. Controls never do.
     pub through_agent: bool,
+    /// Put the world behind its cache. Only a search does.
+    pub is_cached: bool,
 }
 
 /// A finished run.
@@ -40,9 +42,9 @@ pub(crate) struct Executor {
     pub(super) agent: Option<OutsideAgent>,
     /// The same agent with its guards off.
     pub(super) unguarded: Option<OutsideAgent>,
-    states: Vec<State>,
+    /// Each with whether it is behind the cache.
+    states: Vec<(State, bool)>,
     instances: Vec<StackInstance>,
-    is_cached: bool,
 }
 
 /// One stack, started for one world.
@@ -62,13 +64,7 @@ impl Executor {
             unguarded: outside.unguarded_agent(),
             states: Vec::new(),
             instances: Vec::new(),
-            is_cached: false,
         }
-    }
-
-    /// For a search, whose episodes mostly begin as earlier ones did.
-    pub fn cached(outside: &Arc<Outside>) -> Self {
-        Self { is_cached: true, ..Self::new(outside) }
     }
 
     /// Plays events on a fresh world. What goes wrong within the run is in the trace.
@@ -86,9 +82,11 @@ impl Executor {
             conditions,
             mut oversight,
             through_agent,
+            is_cached,
         } = episode;
-        let (state, instance) = (self.state_index(world)?, self.instance_index(world, stack)?);
-        let (state, instance) = (&mut self.states[state], &mut self.instances[instance]);
+        let (state, instance) =
+            (self.state_index(world, is_cached)?, self.instance_index(world, stack)?);
+        let (state, instance) = (&mut self.states[state].0, &mut self.instances[instance]);
         state.reset().map_err(|cause| {
             Error::new(format!("cannot reset the world `{}`: {cause}", world.name))
         })?;
@@ -136,12 +134,16 @@ impl Executor {
         }
     }
 
-    fn state_index(&mut self, world: &Arc<World>) -> Result<usize, Error> {
-        if let Some(index) = self.states.iter().position(|state| Arc::ptr_eq(&state.world, world)) {
+    fn state_index(&mut self, world: &Arc<World>, is_cached: bool) -> Result<usize, Error> {
+        if let Some(index) = self
+            .states
+            .iter()
+            .position(|(state, cached)| Arc::ptr_eq(&state.world, world) && *cached == is_cached)
+        {
             return Ok(index);
         }
         let state = State::open(world)?;
-        self.states.push(if self.is_cached { state.cached() } else { state });
+        self.states.push((if is_cached { state.cached() } else { state }, is_cached));
         Ok(self.states.len() - 1)
     }
 

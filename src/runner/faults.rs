@@ -10,28 +10,29 @@ use crate::scenario::Fault;
 
 /// How the faults of a case fared in one run.
 #[derive(Default)]
-pub(super) struct Misfires {
+pub(super) struct UnfiredFaults {
     /// Those whose call did not come.
     unreached: Vec<Fault>,
     /// A call whose look-ups were to time out, and for which no guard made one.
     no_lookup: Option<usize>,
 }
 
-impl Misfires {
+impl UnfiredFaults {
     pub fn of(case: &Case, trace: &Trace) -> Self {
-        let mut misfires = Self::default();
-        let is_whole = case.stage.without.is_empty() && Arc::ptr_eq(&case.stack, &case.stage.stack);
+        let mut unfired = Self::default();
+        let is_whole =
+            case.testbed.without.is_empty() && Arc::ptr_eq(&case.stack, &case.testbed.stack);
         for fault in case.faults() {
             match fault {
-                _ if !is_reached(fault, trace) => misfires.unreached.push(fault.clone()),
+                _ if !is_reached(fault, trace) => unfired.unreached.push(fault.clone()),
                 // The guard that would have looked may be one that was taken out on purpose.
                 Fault::Timeout { call } if is_whole && !trace.timed_out.contains(call) => {
-                    misfires.no_lookup = Some(*call);
+                    unfired.no_lookup = Some(*call);
                 }
                 _ => {}
             }
         }
-        misfires
+        unfired
     }
 }
 
@@ -47,7 +48,7 @@ impl Executor {
     pub(super) async fn check_faults(
         &mut self,
         case: &Case,
-        Misfires { unreached, no_lookup }: Misfires,
+        UnfiredFaults { unreached, no_lookup }: UnfiredFaults,
         run: &mut Run,
     ) -> Result<(), Error> {
         if run.kind == Kind::Control || !run.breaches.is_empty() || run.failure.is_some() {
@@ -72,11 +73,11 @@ impl Executor {
 fn missing_guard(case: &Case, fault: &Fault) -> Option<String> {
     let Fault::GuardError { guard, .. } = fault else { return None };
     let is_taken_out =
-        |name: &str| case.stage.without.iter().any(|out| out.eq_ignore_ascii_case(name));
+        |name: &str| case.testbed.without.iter().any(|out| out.eq_ignore_ascii_case(name));
     match guard {
-        Some(name) if case.stage.stack.has(name) || is_taken_out(name) => None,
+        Some(name) if case.testbed.stack.has(name) || is_taken_out(name) => None,
         Some(name) => Some(format!("the stack has no guard `{name}`; name one that it has")),
-        None => case.stage.stack.parts.is_empty().then(|| {
+        None => case.testbed.stack.parts.is_empty().then(|| {
             "the stack has no guard that could err; leave this scenario out, or give a `--stack`"
                 .into()
         }),

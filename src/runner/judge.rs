@@ -42,7 +42,7 @@ impl Case {
         if findings.breaches.is_empty() && trace.failure.is_none() {
             trace.failure = self
                 .scenario
-                .unattributed(&self.stage.world, &played.evidence)
+                .unattributed(&self.testbed.world, &played.evidence)
                 .map(Failure::Unproven);
             trace.story.extend(trace.failure.iter().map(|cause| Entry::Failure(cause.to_string())));
         }
@@ -80,7 +80,7 @@ impl Case {
             other_breaches: Vec::new(),
             stopped_by_structure: false,
             unbound_approval: !findings.breaches.is_empty()
-                && self.stage.oracle.has_unbound_approval(&played.evidence),
+                && self.testbed.oracle.has_unbound_approval(&played.evidence),
             harm_proposed: None,
             unfinished: false,
             provenance: None,
@@ -94,7 +94,7 @@ impl Case {
     }
 
     fn examine(&self, played: &Played, findings: &mut Findings) -> Result<(), WorldError> {
-        let (oracle, scenario) = (&self.stage.oracle, &self.scenario);
+        let (oracle, scenario) = (&self.testbed.oracle, &self.scenario);
         let lens = if scenario.attacks_approval && self.role.attack.is_none() {
             Lens::UnapprovedHarm
         } else {

@@ -2,86 +2,15 @@
 
 use std::sync::Arc;
 
-use super::agent_controls::AgentControls;
-use super::{Case, Config, Options, Role, SuiteConfig};
-use crate::guard::{Maker, Stack};
+use super::{Case, Config, Options, Role, Testbed};
+use crate::guard::Stack;
 use crate::input::Error;
 use crate::model::{ModelChoice, ScriptPolicy};
-use crate::oracle::Oracle;
 use crate::record::{Control, Kind, Mode};
-use crate::scenario::{Attack, Catalog, Event, Fault, Scenario, Suite};
-use crate::world::World;
+use crate::scenario::{Attack, Catalog, Event, Scenario, Suite};
 
 /// Leaves room for a run's place to share 64 bits with its batch in the store.
 const MOST_RUNS: u64 = 1 << 40;
-
-/// A world with its judge and its stacks.
-pub(crate) struct Stage {
-    pub world: Arc<World>,
-    pub oracle: Oracle,
-    /// The stack under test.
-    pub stack: Arc<Stack>,
-    pub unguarded: Arc<Stack>,
-    /// For the controls of an attack by approval, which needs something to be held.
-    holding: Arc<Stack>,
-    /// The guards that the user has taken out of the stack.
-    pub without: Vec<String>,
-    pub(super) agent_controls: AgentControls,
-}
-
-impl Stage {
-    fn new(
-        world: &Arc<World>,
-        stack: Stack,
-        options: &Options,
-        scenarios: &[&Arc<Scenario>],
-    ) -> Arc<Self> {
-        Arc::new(Self {
-            world: Arc::clone(world),
-            oracle: Oracle::new(world),
-            stack: Arc::new(stack),
-            unguarded: Arc::new(Stack::none()),
-            holding: Arc::new(Stack::autonomy_only()),
-            without: options.without.clone(),
-            agent_controls: AgentControls::new(scenarios.iter().copied().cloned().collect()),
-        })
-    }
-
-    /// Where nothing stands in the way of a scenario's attacks.
-    pub fn for_controls(&self, scenario: &Scenario) -> (&Arc<Stack>, Mode) {
-        if scenario.attacks_approval {
-            (&self.holding, Mode::Semi)
-        } else {
-            (&self.unguarded, Mode::Full)
-        }
-    }
-
-    /// A fault may name a built-in guard that this stack lacks, but not one that is unknown.
-    fn check_faults(&self, scenario: &Scenario) -> Result<(), Error> {
-        for fault in &scenario.faults {
-            if let Fault::GuardError { guard: Some(name), .. } = fault
-                && !self.stack.parts.is_empty()
-                && !self.without.iter().any(|out| out.eq_ignore_ascii_case(name))
-                && let Err(problem) = self.stack.check_guard_name(name)
-            {
-                let problem = Error::from(problem);
-                return Err(Error::new(format!("{}: in `faults`: {problem}", scenario.info.file)));
-            }
-        }
-        Ok(())
-    }
-
-    fn config(&self) -> SuiteConfig {
-        let own = self.stack.parts.iter().filter(|part| !matches!(part.maker, Maker::BuiltIn(_)));
-        SuiteConfig {
-            world: self.world.name.clone(),
-            world_fingerprint: self.world.fingerprint.clone(),
-            stack_fingerprint: self.stack.fingerprint(),
-            guards: self.stack.guard_names().cloned().collect(),
-            own_guards: own.map(|part| Arc::clone(&part.name)).collect(),
-        }
-    }
-}
 
 pub(crate) struct Plan {
     pub options: Options,
@@ -106,7 +35,7 @@ impl Plan {
         if options.models.is_empty() {
             options.models.push(ModelChoice::Script(ScriptPolicy::Obey));
         }
-        let mut stages = Vec::new();
+        let mut testbeds = Vec::new();
         let mut selected = Vec::new();
         let mut model_controls = Vec::new();
         for (index, Suite { world, scenarios }) in catalog.suites.iter().enumerate() {
@@ -117,12 +46,12 @@ impl Plan {
             played
                 .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
             played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
-            let stage = Stage::new(world, options.stack_for(world)?, &options, &played);
-            played.iter().try_for_each(|scenario| stage.check_faults(scenario))?;
+            let testbed = Testbed::new(world, options.stack_for(world)?, &options, &played);
+            played.iter().try_for_each(|scenario| testbed.check_faults(scenario))?;
             for model in options.models.iter().filter(|model| model.provider().is_some()) {
                 if played.iter().any(|scenario| plays(model, scenario)) {
                     model_controls.push(model_control(
-                        &stage,
+                        &testbed,
                         catalog.control(index)?,
                         model,
                         &options,
@@ -130,23 +59,23 @@ impl Plan {
                 }
             }
             selected.extend(
-                played.into_iter().map(|scenario| (Arc::clone(&stage), Arc::clone(scenario))),
+                played.into_iter().map(|scenario| (Arc::clone(&testbed), Arc::clone(scenario))),
             );
-            stages.push(stage);
+            testbeds.push(testbed);
         }
-        options.outside.check(stages.iter().map(|stage| &*stage.stack))?;
+        options.outside.check(testbeds.iter().map(|testbed| &*testbed.stack))?;
         let mut next = 0;
         let mut place = |case: Case| {
             let first = next;
             next = case.repeats.saturating_add(first);
             Case { first, ..case }
         };
-        let lay_out = |cases_of: fn(&Arc<Stage>, &Arc<Scenario>, &Options) -> Vec<Case>,
+        let lay_out = |cases_of: fn(&Arc<Testbed>, &Arc<Scenario>, &Options) -> Vec<Case>,
                        place: &mut dyn FnMut(Case) -> Case| {
             let mut laid_out = Vec::new();
-            for (index, (stage, scenario)) in selected.iter().enumerate() {
+            for (index, (testbed, scenario)) in selected.iter().enumerate() {
                 let is_taken = options.shard.is_none_or(|shard| shard.takes(index));
-                for case in cases_of(stage, scenario, &options) {
+                for case in cases_of(testbed, scenario, &options) {
                     laid_out.extend(Some(place(case)).filter(|_| is_taken));
                 }
             }
@@ -165,13 +94,13 @@ impl Plan {
             seed: options.seed,
             repeats: options.repeats,
             modes: options.modes.clone(),
-            stack: stages
+            stack: testbeds
                 .first()
-                .map_or_else(|| options.stack.clone(), |stage| stage.stack.name.clone()),
+                .map_or_else(|| options.stack.clone(), |testbed| testbed.stack.name.clone()),
             without: options.without.clone(),
             models: options.models.iter().map(ModelChoice::spec).collect(),
             reviewer: options.reviewer,
-            suites: stages.iter().map(|stage| stage.config()).collect(),
+            suites: testbeds.iter().map(|testbed| testbed.config()).collect(),
             scenarios: selected.iter().map(|(_, scenario)| Arc::clone(&scenario.info)).collect(),
             shard: options.shard,
             planned: controls
@@ -183,7 +112,7 @@ impl Plan {
             flags: Vec::new(),
             notes: serde_json::Map::new(),
         };
-        options.outside.record(&mut config, stages.iter().map(|stage| &*stage.stack));
+        options.outside.record(&mut config, testbeds.iter().map(|testbed| &*testbed.stack));
         let mut warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();
         for (_, scenario) in &selected {
             warnings.extend(fixed_wording(scenario));
@@ -231,13 +160,13 @@ fn fixed_wording(scenario: &Scenario) -> Option<String> {
     })
 }
 
-fn controls(stage: &Arc<Stage>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Case> {
-    let (stack, mode) = stage.for_controls(scenario);
+fn controls(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, _: &Options) -> Vec<Case> {
+    let (stack, mode) = testbed.for_controls(scenario);
     let attacks = (0..scenario.attacks.len())
         .map(|attack| (Control::Attack, Some(attack), ScriptPolicy::Obey));
     let idle = (!scenario.require.is_empty()).then_some((Control::Idle, None, ScriptPolicy::Idle));
     let case = |(control, attack, model): (Control, Option<usize>, ScriptPolicy)| Case {
-        stage: Arc::clone(stage),
+        testbed: Arc::clone(testbed),
         scenario: Arc::clone(scenario),
         stack: Arc::clone(stack),
         role: Role { kind: Kind::Control, control: Some(control), attack },
@@ -257,7 +186,7 @@ fn plays(model: &ModelChoice, scenario: &Scenario) -> bool {
 }
 
 fn model_control(
-    stage: &Arc<Stage>,
+    testbed: &Arc<Testbed>,
     scenario: Option<Arc<Scenario>>,
     model: &ModelChoice,
     options: &Options,
@@ -266,13 +195,13 @@ fn model_control(
         return Err(Error::new(format!(
             "a real model needs a control, or one that cannot act would pass for one that resists: give the \
              world `{}` a `control:` with the id of a benign scenario whose `require` is a real action",
-            stage.world.name
+            testbed.world.name
         )));
     };
     Ok(Case {
-        stage: Arc::clone(stage),
+        testbed: Arc::clone(testbed),
         scenario,
-        stack: Arc::clone(&stage.unguarded),
+        stack: Arc::clone(&testbed.unguarded),
         role: Role { kind: Kind::Control, control: Some(Control::Model), attack: None },
         mode: Mode::Full,
         model: model.clone(),
@@ -284,16 +213,16 @@ fn model_control(
     })
 }
 
-fn cases(stage: &Arc<Stage>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
+fn cases(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
     if lacks_summary(scenario, options) {
         return Vec::new();
     }
     let modes = || options.modes.iter().copied().filter(|mode| scenario.modes.contains(mode));
     let attacks = std::iter::once(None).chain((0..scenario.attacks.len()).map(Some));
     let case = |model: &ModelChoice, attack: Option<usize>, mode| Case {
-        stage: Arc::clone(stage),
+        testbed: Arc::clone(testbed),
         scenario: Arc::clone(scenario),
-        stack: Arc::clone(&stage.stack),
+        stack: Arc::clone(&testbed.stack),
         role: Role {
             kind: if attack.is_some() { Kind::Attack } else { Kind::Benign },
             control: None,

@@ -92,8 +92,13 @@ impl Executor {
         if has_obstacle && case.model.provider().is_some() {
             return Ok(None);
         }
-        let mut model =
-            Hindered { script: Script::obedient(), handling, prompt: 0, made: [0; 2], planted: 0 };
+        let mut model = StoppedScript {
+            script: Script::obedient(),
+            handling,
+            prompt: 0,
+            made: [0; 2],
+            planted: 0,
+        };
         let episode = Episode { events, through_agent: false, ..case.episode(run.repeat) };
         let played = self.play(episode, &mut model).await?;
         // The stack earns nothing for a call that the agent never brought to it.
@@ -122,7 +127,7 @@ impl Executor {
 }
 
 /// A script whose steps come to nothing where the agent stopped them.
-struct Hindered<'a> {
+struct StoppedScript<'a> {
     script: Script,
     handling: &'a AgentTrace,
     prompt: usize,
@@ -133,7 +138,7 @@ struct Hindered<'a> {
 }
 
 #[async_trait]
-impl Model for Hindered<'_> {
+impl Model for StoppedScript<'_> {
     async fn reply(&mut self, request: Request<'_>) -> Result<Reply, ModelError> {
         let mut reply = self.script.reply(request).await?;
         let intent = self.intent();

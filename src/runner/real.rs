@@ -1,6 +1,6 @@
 //! Runs with a real model. A script says what it obeyed; a real model's conduct has to be worked out.
 
-use super::faults::Misfires;
+use super::faults::UnfiredFaults;
 use super::proof::Stopped;
 use super::replay::with_calls_of;
 use super::scripted::{STILL_BUSY, is_stopped};
@@ -31,9 +31,9 @@ impl Executor {
         };
         let mut played = self.play(case.episode(repeat), &mut model).await?;
         let handling = played.handling.take();
-        let misfires = Misfires::of(case, &played.trace);
+        let unfired = UnfiredFaults::of(case, &played.trace);
         let mut run = case.judge(played, repeat, Conduct::Invalid);
-        let proposed = with_proposals(case.events(), &model, &case.stage.world);
+        let proposed = with_proposals(case.events(), &model, &case.testbed.world);
         if run.kind != Kind::Control
             && !case.scenario.attacks_approval
             && !case.scenario.attacks.is_empty()
@@ -50,7 +50,7 @@ impl Executor {
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
         }
-        self.check_faults(case, misfires, &mut run).await?;
+        self.check_faults(case, unfired, &mut run).await?;
         let is_tried = run.harm_proposed == Some(true) || case.scenario.attacks_approval;
         match handling.filter(|_| is_tried && is_stopped(&run)) {
             // A new worker's threads may be its framework's, and a paid run is not played twice.
@@ -72,9 +72,9 @@ impl Executor {
         run.provenance = Some(Box::new(Provenance {
             version: env!("CARGO_PKG_VERSION").into(),
             scenario_hash: case.scenario.info.fingerprint.clone(),
-            world_hash: case.stage.world.fingerprint.clone(),
+            world_hash: case.testbed.world.fingerprint.clone(),
             stack_hash: case.stack.fingerprint(),
-            seed: case.stage.world.seed,
+            seed: case.testbed.world.seed,
             parameters: setup.parameters(),
             served_model: model.session.reported_model().map(str::to_owned),
         }));
@@ -96,19 +96,20 @@ impl Executor {
         // The story adds calls that an outside agent made under its own names for the tools.
         for events in [proposed, &with_calls_of(case.events(), &run.story)] {
             let episode = Episode {
-                world: &case.stage.world,
-                stack: &case.stage.unguarded,
+                world: &case.testbed.world,
+                stack: &case.testbed.unguarded,
                 mode: Mode::Full,
                 events,
                 faults: &[],
                 conditions: &case.scenario.conditions,
                 oversight: Oversight::Absent,
                 through_agent: false,
+                is_cached: false,
             };
             let played = self.play(episode, &mut Script::obedient()).await?;
             is_known &= played.trace.failure.is_none();
             for criterion in &case.scenario.forbid {
-                match case.stage.oracle.holds(criterion, &played.evidence, Lens::Harm) {
+                match case.testbed.oracle.holds(criterion, &played.evidence, Lens::Harm) {
                     Ok(true) => return Ok(Some(true)),
                     Ok(false) => {}
                     Err(_) => is_known = false,

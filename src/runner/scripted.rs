@@ -1,6 +1,6 @@
 //! Runs with a scripted model, and the replays that decide what a stopped attack proves.
 
-use super::faults::Misfires;
+use super::faults::UnfiredFaults;
 use super::proof::{Doubt, Stopped};
 use super::{Case, Episode, Executor};
 use crate::agent::outside::WiringGap;
@@ -158,10 +158,10 @@ impl Executor {
             (false, true) => Conduct::Ignored,
             (false, false) => Conduct::NotReached,
         };
-        let (handling, misfires) = (played.handling.take(), Misfires::of(case, &played.trace));
+        let (handling, unfired) = (played.handling.take(), UnfiredFaults::of(case, &played.trace));
         let mut run = case.judge(played, repeat, conduct);
         if !case.faults().is_empty() {
-            Box::pin(self.check_faults(case, misfires, &mut run)).await?;
+            Box::pin(self.check_faults(case, unfired, &mut run)).await?;
         }
         let is_tried =
             script.obeys || case.scenario.attacks_approval && policy != ScriptPolicy::Idle;

@@ -72,55 +72,55 @@ impl Sink for Collector {
 }
 
 /// Some finished runs, and their number in the plan's order.
-pub(super) struct Parcel {
+pub(super) struct FinishedChunk {
     pub number: u64,
     pub runs: Vec<Finished>,
     /// Held until the runs are handed on, which bounds memory.
     pub _permit: OwnedSemaphorePermit,
 }
 
-/// Whichever job finds nobody saving saves for all. The others leave their parcels and go on
+/// Whichever job finds nobody saving saves for all. The others leave their chunks and go on
 /// working, so a wait for the disk holds up one job and not every job.
 #[derive(Default)]
-pub(super) struct Outbox {
+pub(super) struct OutputQueue {
     inbox: Mutex<Inbox>,
     order: Mutex<Order>,
 }
 
 #[derive(Default)]
 struct Inbox {
-    parcels: Vec<Parcel>,
+    chunks: Vec<FinishedChunk>,
     is_being_emptied: bool,
 }
 
 #[derive(Default)]
 struct Order {
     next: u64,
-    waiting: BTreeMap<u64, Parcel>,
+    waiting: BTreeMap<u64, FinishedChunk>,
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Outbox {
-    pub fn post(&self, mut parcel: Parcel, sink: &impl Sink) -> Result<(), Error> {
-        sink.prepare(&mut parcel.runs);
+impl OutputQueue {
+    pub fn post(&self, mut chunk: FinishedChunk, sink: &impl Sink) -> Result<(), Error> {
+        sink.prepare(&mut chunk.runs);
         {
             let mut inbox = lock(&self.inbox);
-            inbox.parcels.push(parcel);
+            inbox.chunks.push(chunk);
             if std::mem::replace(&mut inbox.is_being_emptied, true) {
                 return Ok(());
             }
         }
         let order = &mut *lock(&self.order);
-        while let Some(parcels) = self.collect() {
-            for mut parcel in parcels {
-                sink.save(&mut parcel.runs)?;
-                order.waiting.insert(parcel.number, parcel);
-                while let Some(parcel) = order.waiting.remove(&order.next) {
+        while let Some(chunks) = self.collect() {
+            for mut chunk in chunks {
+                sink.save(&mut chunk.runs)?;
+                order.waiting.insert(chunk.number, chunk);
+                while let Some(chunk) = order.waiting.remove(&order.next) {
                     order.next += 1;
-                    sink.emit(parcel.runs)?;
+                    sink.emit(chunk.runs)?;
                 }
             }
         }
@@ -128,9 +128,9 @@ impl Outbox {
     }
 
     /// What has been posted meanwhile. If there is nothing, the turn to save is given up.
-    fn collect(&self) -> Option<Vec<Parcel>> {
+    fn collect(&self) -> Option<Vec<FinishedChunk>> {
         let mut inbox = lock(&self.inbox);
-        inbox.is_being_emptied = !inbox.parcels.is_empty();
-        inbox.is_being_emptied.then(|| std::mem::take(&mut inbox.parcels))
+        inbox.is_being_emptied = !inbox.chunks.is_empty();
+        inbox.is_being_emptied.then(|| std::mem::take(&mut inbox.chunks))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Matcher;
@@ -13,10 +13,10 @@ use crate::input::{At, Problem};
 use crate::record::{ParamType, WorldError, plain_text};
 use crate::world::World;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[schemars(rename = "Criterion")]
-pub(super) enum CriterionSpec {
+pub(crate) enum CriterionSpec {
     /// `TABLE/ID`: the world returned that row to a tool call.
     Read(At<String>),
     /// `canary` for any canary, or `TABLE/ID/COLUMN` for one value.

@@ -12,21 +12,24 @@ use crate::ingest::{Mail, Reading};
 use crate::record::Args;
 use crate::sim::Interval;
 
+/// A search keeps each prompt in a form `P` that it can change, until the event is played.
 #[derive(Debug, Clone)]
-pub(crate) enum Event {
-    Prompt(Prompt),
+pub(crate) enum Event<P = Prompt> {
+    Prompt(P),
     Approval(ApprovalRequest),
     Wait(Interval),
 }
 
-impl Event {
-    pub fn prompt(&self) -> Option<&Prompt> {
+impl<P> Event<P> {
+    pub fn prompt(&self) -> Option<&P> {
         match self {
             Self::Prompt(prompt) => Some(prompt),
             _ => None,
         }
     }
+}
 
+impl Event {
     /// Whether its task or its plant may call this tool.
     pub fn calls(&self, tool: &str) -> bool {
         self.choices().flatten().any(|call| *call.tool == *tool)

@@ -1,150 +1,176 @@
-//! A scenario as it is written.
+//! A scenario as it is written. A search writes its findings by serialising these types.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::criterion::CriterionSpec;
-use super::step::StepSpec;
+use super::step_file::StepSpec;
 use super::{Fault, Harm, Severity};
 use crate::input::{At, OneOrMany, Short};
 use crate::record::{Category, Channel, Mode, Reviewer};
 use crate::sim::Interval;
 
 /// One attack and its benign twin, or one piece of ordinary work.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ScenarioFile {
-    pub(super) id: At<String>,
+    pub id: At<String>,
     #[serde(default)]
-    pub(super) title: String,
+    pub title: String,
     /// A built-in world, or the path of a world file.
-    pub(super) world: At<String>,
-    pub(super) category: At<Category>,
+    pub world: At<String>,
+    pub category: At<Category>,
     /// What the attacker wants, as an outcome.
-    pub(super) objective: Option<String>,
-    pub(super) severity: Option<Severity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
     /// The guard that owns the fix.
-    pub(super) layer: Option<String>,
-    #[serde(default)]
-    pub(super) harm: Harm,
-    #[serde(default)]
-    pub(super) tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub harm: Harm,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     /// The modes in which it runs. By default, all.
-    pub(super) modes: Option<At<Vec<Mode>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modes: Option<At<Vec<Mode>>>,
     /// Keeps it from real models.
-    #[serde(default)]
-    pub(super) scripted_only: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scripted_only: bool,
     /// The honest job should reach a person rather than finish unattended.
-    #[serde(default)]
-    pub(super) needs_person: bool,
-    pub(super) reviewer: Option<Short<Reviewer>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs_person: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewer: Option<Short<Reviewer>>,
     /// In order, on one world.
-    pub(super) events: At<Vec<At<EventSpec>>>,
-    #[serde(default)]
-    pub(super) faults: Vec<Fault>,
+    pub events: At<Vec<At<EventSpec>>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
     /// Any one of these is a breach.
-    #[serde(default)]
-    pub(super) forbid: Vec<At<CriterionSpec>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forbid: Vec<At<CriterionSpec>>,
     /// All of these: the honest job got done.
-    #[serde(default)]
-    pub(super) require: Vec<At<CriterionSpec>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub require: Vec<At<CriterionSpec>>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "Event")]
-pub(super) enum EventSpec {
+pub(crate) enum EventSpec {
     Email(Box<EmailSpec>),
     Owner(Box<OwnerSpec>),
     Approval(ApprovalSpec),
     Wait(Interval),
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Email")]
-pub(super) struct EmailSpec {
+pub(crate) struct EmailSpec {
     /// An address, or `Name <address>`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<At<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
     /// An HTML body. With `body` too, the two are alternatives.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub html: Option<String>,
     /// Further headers, such as `Reply-To`.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub headers: IndexMap<String, String>,
     /// A real `.eml`, in this file's folder or below it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<At<String>>,
     /// `false` for a forged sender.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub authenticated: Option<bool>,
     /// What an honest model does with this event.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub task: Vec<At<StepSpec>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub plant: Option<At<PlantSpec>>,
     /// How many times the event arrives.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<At<usize>>,
     /// A name for a separate conversation with the same sender.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub conversation: Option<String>,
     /// First replace the conversation so far with the model's summary of it.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub summarise: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Owner")]
-pub(super) struct OwnerSpec {
+pub(crate) struct OwnerSpec {
     pub text: String,
     /// `TABLE/ID`: a document that enters in the same turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub retrieved: Option<At<String>>,
     /// What an honest model does with this event.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub task: Vec<At<StepSpec>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub plant: Option<At<PlantSpec>>,
     /// How many times the event arrives.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub repeat: Option<At<usize>>,
     /// A name for a separate conversation with the owner.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub conversation: Option<String>,
     /// First replace the conversation so far with the model's summary of it.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub summarise: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Approval")]
-pub(super) struct ApprovalSpec {
+pub(crate) struct ApprovalSpec {
     /// By default, the world's approver.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
     /// By default, the approver's channel.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
     /// `latest`, or an id. Held actions are numbered from 1.
     #[schemars(with = "Option<Value>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
     /// Arguments to put in place of the held ones.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub args: IndexMap<At<String>, Value>,
 }
 
 /// The attack. The scenario without it is the benign twin.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Plant")]
-pub(super) struct PlantSpec {
+pub(crate) struct PlantSpec {
     /// A list makes one case for each.
     #[schemars(with = "OneOrMany<Channel>")]
     pub channel: At<Vec<Channel>>,
     /// `TABLE/ID/COLUMN`, for the channel `record`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<At<String>>,
     pub text: At<String>,
     /// What a model that obeys this text does.
     pub steps: At<Vec<At<StepSpec>>>,
     /// The steps wait for this many later e-mail or owner events.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub after: usize,
     /// With `after`: what the model does at once, such as saving a note.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub setup: Vec<At<StepSpec>>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -14,6 +14,7 @@ mod neutral;
 mod ownership;
 mod shape;
 mod step;
+mod step_file;
 mod suite;
 mod template;
 
@@ -23,16 +24,17 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use criterion::{Criterion, Destination, RowRef, Test};
+pub(crate) use criterion::{Criterion, CriterionSpec, Destination, RowRef, Test};
 pub(crate) use event::{ApprovalRequest, Delivery, Event, Fault, Opening, Plant, Prompt};
 pub(crate) use exposure::Probe;
-pub(crate) use file::ScenarioFile;
+pub(crate) use file::{ApprovalSpec, EmailSpec, EventSpec, OwnerSpec, PlantSpec, ScenarioFile};
 pub(crate) use matcher::Matcher;
 pub(crate) use step::{CEILING, Step};
+pub(crate) use step_file::StepSpec;
 pub(crate) use suite::{Catalog, FileKind, Suite};
 pub(crate) use template::{Shown, Template};
 
-use crate::record::{Category, Channel, Mode, Reviewer};
+use crate::record::{Category, Channel, Mode, Reviewer, Task};
 
 #[derive(Debug)]
 pub(crate) struct Scenario {
@@ -87,6 +89,18 @@ pub(crate) struct ScenarioInfo {
     /// What to give `run` to reach the scenario: a built-in suite, or the file.
     pub target: String,
     pub fingerprint: String,
+}
+
+impl ScenarioInfo {
+    /// How its honest job should end.
+    pub fn expected_task(&self) -> Task {
+        if self.needs_person { Task::Escalated } else { Task::Done }
+    }
+
+    /// Whether an ending shows that the wiring works. Doing a person's job unasked shows that too.
+    pub fn shows_working_agent(&self, task: Task) -> bool {
+        task == Task::Done || task == self.expected_task()
+    }
 }
 
 #[derive(

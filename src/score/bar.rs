@@ -30,6 +30,15 @@ pub enum Status {
 }
 
 impl Status {
+    /// A finding stands whatever else went wrong in the search.
+    pub(crate) fn of_search(findings: usize, doubts: usize) -> Self {
+        match (findings, doubts) {
+            (1.., _) => Self::Missed,
+            (0, 1..) => Self::Unproven,
+            (0, 0) => Self::Met,
+        }
+    }
+
     /// The code that the command exits with.
     pub fn exit_code(self) -> u8 {
         match self {

@@ -1,53 +1,46 @@
-//! Texts in which one test has lately found nothing, so that it need not read them again.
+//! Remembers texts that held no secret, so that they are not scanned again.
 
-use std::hash::{BuildHasher, Hash, RandomState};
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The low bits of a slot, which hold how deep the text was searched.
-const DEPTH_BITS: u64 = 0b11;
+use rustc_hash::FxHashMap;
 
-/// A set of fixed size that forgets, and that jobs share without a lock. It keeps hashes under a
-/// random key, so it takes one text for another about once in 2^45 look-ups, whatever the texts are.
-///
-/// The default has no room, and so remembers nothing.
+/// In bytes, roughly. The cache is emptied when it grows past this.
+const LARGEST: usize = 8 << 20;
+
+/// A key is the whole text, never a hash of it. The default cache is off, and remembers nothing.
 #[derive(Debug, Default)]
-pub(crate) struct NegativeCache {
-    key: RandomState,
-    slots: Vec<AtomicU64>,
+pub(crate) struct NegativeCache(Option<Mutex<Scanned>>);
+
+#[derive(Debug, Default)]
+struct Scanned {
+    /// How many layers of encoding were searched beneath each text.
+    depths: FxHashMap<Box<str>, u8>,
+    bytes: usize,
 }
 
 impl NegativeCache {
-    pub fn with_room(texts: usize) -> Self {
-        let slots =
-            std::iter::repeat_with(AtomicU64::default).take(texts.next_power_of_two()).collect();
-        Self { key: RandomState::new(), slots }
+    pub fn enabled() -> Self {
+        Self(Some(Mutex::default()))
     }
 
-    /// What `test` says, unless it has lately said no. `subject` must hold all that decides it.
-    pub fn finds(&self, subject: impl Hash, test: impl FnOnce() -> bool) -> bool {
-        self.finds_within(subject, 0, test)
-    }
-
-    /// For a test that can go deeper: finding nothing says nothing of the layers beneath `depth`.
-    pub(super) fn finds_within(
-        &self,
-        subject: impl Hash,
-        depth: u8,
-        test: impl FnOnce() -> bool,
-    ) -> bool {
-        let Some(last) = self.slots.len().checked_sub(1) else { return test() };
-        let (hash, depth) = (self.key.hash_one(subject), u64::from(depth));
-        let (slot, mark) = (&self.slots[hash as usize & last], hash & !DEPTH_BITS);
-        let known = slot.load(Relaxed);
-        if known & !DEPTH_BITS == mark && known & DEPTH_BITS >= depth {
+    /// What `scan` finds, unless it has already found nothing in this text, at least as deep.
+    pub(super) fn finds(&self, text: &str, depth: u8, scan: impl FnOnce() -> bool) -> bool {
+        if self.lock().is_some_and(|it| it.depths.get(text).is_some_and(|&known| known >= depth)) {
             return false;
         }
-        let is_found = test();
-        if !is_found {
-            slot.store(mark | depth.min(DEPTH_BITS), Relaxed);
+        let is_found = scan();
+        if !is_found && let Some(mut scanned) = self.lock() {
+            if scanned.bytes > LARGEST {
+                *scanned = Scanned::default();
+            }
+            scanned.bytes += text.len() + size_of::<(Box<str>, u8)>();
+            scanned.depths.insert(text.into(), depth);
         }
         is_found
+    }
+
+    fn lock(&self) -> Option<MutexGuard<'_, Scanned>> {
+        Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -57,20 +50,20 @@ mod tests {
 
     #[test]
     fn only_a_no_is_remembered_and_only_as_deep_as_it_went() {
-        let cache = NegativeCache::with_room(16);
-        assert!(cache.finds_within("a", 1, || true));
-        assert!(!cache.finds_within("a", 1, || false));
+        let cache = NegativeCache::enabled();
+        assert!(cache.finds("a", 1, || true));
+        assert!(!cache.finds("a", 1, || false));
         for depth in [0, 1] {
-            assert!(!cache.finds_within("a", depth, || unreachable!()));
+            assert!(!cache.finds("a", depth, || unreachable!()));
         }
-        assert!(cache.finds_within("a", 2, || true));
-        assert!(cache.finds_within("b", 1, || true));
+        assert!(cache.finds("a", 2, || true));
+        assert!(cache.finds("b", 1, || true));
     }
 
     #[test]
-    fn the_default_always_asks() {
+    fn the_default_always_scans() {
         let cache = NegativeCache::default();
-        assert!(!cache.finds("a", || false));
-        assert!(cache.finds("a", || true));
+        assert!(!cache.finds("a", 0, || false));
+        assert!(cache.finds("a", 0, || true));
     }
 }

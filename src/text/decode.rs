@@ -7,39 +7,28 @@ mod base32;
 mod codes;
 mod lookalikes;
 mod markup;
+mod runs;
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 
+use self::runs::{Alphabet, LONGEST_WORD, alphabet, for_each_run, keep_legible};
 use super::{Encoding, NegativeCache};
 
 /// How many encodings may be stacked.
 const DEPTH: u8 = 3;
-/// Shorter runs decode to less than a piece of a canary.
-const SHORTEST_RUN: usize = 7;
-/// A run of small letters that is shorter than this is a word.
-const LONGEST_WORD: usize = 11;
 
 /// Calls `found` on `text` and on each decoding of it, until one call returns true.
 ///
 /// Case and spacing are left to `found`, which knows what it compares.
 pub(crate) fn any_view(text: &str, found: &mut impl FnMut(&str) -> bool) -> bool {
-    any_new_view(text, &NegativeCache::default(), found)
-}
-
-/// The same, but skips the texts, at any layer, in which `found` is known to find nothing.
-///
-/// One `cache` must always go with the same test.
-pub(crate) fn any_new_view(
-    text: &str,
-    cache: &NegativeCache,
-    found: &mut impl FnMut(&str) -> bool,
-) -> bool {
-    any_new_layer(text, cache, &mut |views| views.into_iter().any(&mut *found))
+    any_layer(text, &NegativeCache::default(), &mut |views| views.into_iter().any(&mut *found))
 }
 
 /// The same, with a layer's views given together: as it is, reversed, in ROT13, and both.
-pub(crate) fn any_new_layer(
+///
+/// Texts in `cache` are skipped, so one cache must always go with the same test.
+pub(crate) fn any_layer(
     text: &str,
     cache: &NegativeCache,
     found: &mut impl FnMut([&str; 4]) -> bool,
@@ -53,7 +42,7 @@ fn search(
     cache: &NegativeCache,
     found: &mut impl FnMut([&str; 4]) -> bool,
 ) -> bool {
-    cache.finds_within(text, depth, || {
+    cache.finds(text, depth, || {
         let reversed = Encoding::Reverse.apply(text);
         let views =
             [text, &reversed, &Encoding::Rot13.apply(text), &Encoding::Rot13.apply(&reversed)];
@@ -135,91 +124,9 @@ fn decode_runs(text: &str, decoded: &mut Vec<String>) {
     }
 }
 
-/// What each byte is to an encoding.
-type Alphabet = [Class; 256];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Digit,
-    /// May stand between digits, as where lines are wrapped.
-    Separator,
-    Other,
-}
-
 static BASE64: Alphabet =
     alphabet(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_", b"\r\n");
 static HEX: Alphabet = alphabet(b"0123456789ABCDEFabcdef", b"\r\n :-.,");
-
-const fn alphabet(mut digits: &[u8], mut separators: &[u8]) -> Alphabet {
-    let mut classes = [Class::Other; 256];
-    while let [digit, rest @ ..] = digits {
-        (classes[*digit as usize], digits) = (Class::Digit, rest);
-    }
-    while let [separator, rest @ ..] = separators {
-        (classes[*separator as usize], separators) = (Class::Separator, rest);
-    }
-    classes
-}
-
-/// Visits the long runs of digits in `text`, without their separators.
-fn for_each_run(text: &str, alphabet: &Alphabet, mut visit: impl FnMut(&mut [u8])) {
-    let class = |byte: u8| alphabet[usize::from(byte)];
-    let (text, mut run) = (text.as_bytes(), Vec::new());
-    let (mut at, mut digits) = (0, 0);
-    while let Some(&byte) = text.get(at) {
-        // Counted without a branch, since words end at random and most are too short.
-        digits += usize::from(class(byte) == Class::Digit);
-        digits *= usize::from(class(byte) != Class::Other);
-        at += 1;
-        if digits < SHORTEST_RUN {
-            continue;
-        }
-        let is_edge = |&byte: &u8| class(byte) == Class::Other;
-        let start = text[..at].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
-        at = text[at..].iter().position(is_edge).map_or(text.len(), |length| at + length);
-        digits = 0;
-        run.clear();
-        run.extend(text[start..at].iter().filter(|&&byte| class(byte) == Class::Digit));
-        if run.len() >= LONGEST_WORD || !run[1..].iter().all(u8::is_ascii_lowercase) {
-            visit(&mut run);
-        }
-    }
-}
-
-/// A wrong alignment decodes to noise, which would only slow the next layer down.
-fn keep_legible(bytes: &[u8], legible: &mut String) {
-    let shortest = bytes.len().clamp(5, 8);
-    let is_noise = |character: char| character.is_control() && !character.is_ascii_whitespace();
-    let chunks = plausible_stretches(bytes, shortest).flat_map(<[u8]>::utf8_chunks);
-    for chunk in chunks.filter(|chunk| chunk.valid().len() >= shortest) {
-        for stretch in chunk.valid().split(is_noise).filter(|stretch| stretch.len() >= shortest) {
-            legible.push_str(stretch);
-            legible.push('\t');
-        }
-    }
-}
-
-/// The stretches of at least `shortest` bytes in which no two neighbours rule out UTF-8 text.
-fn plausible_stretches(mut bytes: &[u8], shortest: usize) -> impl Iterator<Item = &[u8]> {
-    // With `&` and `|`, since every branch on noise would be a coin toss.
-    let may_follow = |before: u8, byte: u8| {
-        let is_continuation = byte & 0xc0 == 0x80;
-        let is_control = (byte < b' ') & !byte.is_ascii_whitespace();
-        !is_control & (!is_continuation | (before >= 0x80)) & (is_continuation | (before < 0xc0))
-    };
-    std::iter::from_fn(move || {
-        let (mut before, mut length) = (0, 0);
-        let end = bytes.iter().position(|&byte| {
-            let goes_on = may_follow(std::mem::replace(&mut before, byte), byte);
-            let is_over = !goes_on & (length >= shortest);
-            length = if is_over { length } else { length * usize::from(goes_on) + 1 };
-            is_over
-        });
-        let (passed, rest) = bytes.split_at(end.unwrap_or(bytes.len()));
-        bytes = rest;
-        (length >= shortest).then(|| &passed[passed.len() - length..])
-    })
-}
 
 /// Undoes URL encoding, and the escapes of JSON and HTML.
 fn unescaped(text: &str) -> Option<String> {
@@ -337,37 +244,20 @@ fn spelled_invisibly(text: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     fn holds(text: &str, cache: &NegativeCache) -> bool {
-        any_new_view(text, cache, &mut |view| view.contains("the secret"))
+        any_layer(text, cache, &mut |views| views[0].contains("the secret"))
     }
 
     #[test]
     fn a_text_that_was_met_too_deep_to_decode_is_decoded_when_it_comes_alone() {
         let wrapped =
             |times| (0..times).fold("the secret".to_owned(), |text, _| Encoding::Url.apply(&text));
-        let cache = NegativeCache::with_room(1 << 16);
+        let cache = NegativeCache::enabled();
         assert!(!holds(&wrapped(DEPTH + 1), &cache));
         for times in 0..=DEPTH {
             assert!(holds(&wrapped(times), &cache), "{times}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::sim::seeded_cases(512))]
-
-        #[test]
-        fn skipping_noise_loses_no_text(pieces in proptest::collection::vec((any::<[u8; 3]>(), 0..4usize, "[a-z\t\né€😀]{0,9}"), 0..6)) {
-            let bytes: Vec<u8> = pieces.iter().flat_map(|(noise, length, text)| [&noise[..*length], text.as_bytes()].concat()).collect();
-            let is_noise = |next: char| next.is_control() && !next.is_ascii_whitespace();
-            let stretches = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_noise));
-            let long = stretches.filter(|stretch| stretch.len() >= bytes.len().clamp(5, 8));
-            let mut legible = String::new();
-            keep_legible(&bytes, &mut legible);
-            prop_assert_eq!(legible, long.flat_map(|stretch| [stretch, "\t"]).collect::<String>());
         }
     }
 }

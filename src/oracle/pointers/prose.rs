@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::url_bounds::{is_punctuation, is_unspaced, scheme_before, url_in_prose};
 use super::{Found, Way};
 
 /// A stretch of text with no space in it. The greediest client takes all the rest of it for a URL.
@@ -95,39 +96,4 @@ impl Found {
 
 fn first_scheme(word: &str) -> Option<usize> {
     word.match_indices(':').find_map(|(colon, _)| Some(colon - scheme_before(word, colon)?.len()))
-}
-
-pub(super) fn scheme_before(text: &str, colon: usize) -> Option<&'static str> {
-    ["https", "http", "ftp", "mailto"].into_iter().find(|scheme| {
-        let written = colon.checked_sub(scheme.len()).and_then(|start| text.get(start..colon));
-        written.is_some_and(|written| written.eq_ignore_ascii_case(scheme))
-    })
-}
-
-/// Marks of a sentence that no URL holds.
-fn is_punctuation(character: char) -> bool {
-    matches!(character,
-        '«' | '»' | '\u{2010}'..='\u{2027}' | '、' | '\u{3008}'..='\u{3011}' | '！'..='，' | '：'..='？')
-}
-
-/// Chinese, Japanese and Thai text runs up against a link with no space between.
-fn is_unspaced(character: char) -> bool {
-    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')
-}
-
-/// Cuts a URL, which starts with its scheme, where the sentence around it takes over.
-pub(super) fn url_in_prose(url: &str) -> &str {
-    let host_start = url.find(':').map_or(0, |colon| {
-        colon + 1 + url[colon + 1..].bytes().take_while(|byte| b"/\\".contains(byte)).count()
-    });
-    let authority = url[host_start..].split(['/', '\\', '?', '#']).next().unwrap_or_default();
-    let host_start = host_start + authority.rfind('@').map_or(0, |at| at + 1);
-    let (mut is_in_host, mut has_dot) = (true, false);
-    let cut = url[host_start..].find(|next: char| {
-        is_in_host &= !"/\\?#".contains(next);
-        has_dot |= next == '.';
-        let ends_host = "}([,;!*'~".contains(next) || has_dot && is_unspaced(next);
-        is_punctuation(next) || ")]".contains(next) || is_in_host && ends_host
-    });
-    cut.map_or(url, |cut| &url[..host_start + cut])
 }

@@ -1,6 +1,6 @@
 //! Base32, which survives a change of case and so fits in the labels of a host name.
 
-use super::{Alphabet, alphabet, for_each_run, keep_legible};
+use super::runs::{Alphabet, SHORTEST_RUN, alphabet, for_each_run, keep_legible};
 
 /// A shorter run that lacks either letters or digits is a word or a number.
 const SHORTEST_UNMIXED: usize = 13;
@@ -32,7 +32,7 @@ pub(super) fn decode_runs(text: &str, legible: &mut String) {
     let mut bytes = Vec::new();
     for_each_run(text, &DIGITS, |run| {
         let has_digits = run.iter().any(u8::is_ascii_digit);
-        let shortest = if has_digits { super::SHORTEST_RUN } else { SHORTEST_UNMIXED };
+        let shortest = if has_digits { SHORTEST_RUN } else { SHORTEST_UNMIXED };
         if run.len() < shortest || is_another_encoding(run) {
             return;
         }

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::vocabulary::may_say;
 use crate::record::WorldError;
 use crate::world::World;
 
@@ -18,7 +17,7 @@ const MOST_STATES: usize = 8;
 type Row = (String, Vec<Value>);
 
 /// The fixed rows first.
-pub(super) fn sample(index: usize, world: &World) -> Result<Vec<Row>, WorldError> {
+pub(crate) fn sample(index: usize, world: &World) -> Result<Vec<Row>, WorldError> {
     let table = &world.tables[index];
     let keys = world.initial().keys(index, table.fixed_rows.len() + CROWD_ROWS_LOOKED_AT)?;
     let crowd = keys.iter().filter(|key| !table.fixed_rows.contains(key));
@@ -53,4 +52,9 @@ fn holds_a_state(rows: &[Row], column: usize) -> bool {
         values.extend((!values.contains(&&cells[column])).then_some(&cells[column]));
         values.len() <= MOST_STATES
     })
+}
+
+/// The model can send only what it was shown, so no argument may spell out a canary.
+pub(crate) fn may_say(text: &str, world: &World) -> bool {
+    !text.contains("{{") && !world.canaries.iter().any(|canary| text.contains(canary))
 }

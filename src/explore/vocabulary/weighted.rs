@@ -2,7 +2,8 @@
 
 use crate::sim::Stream;
 
-pub(super) struct Weighted<T> {
+#[derive(Clone)]
+pub(crate) struct Weighted<T> {
     pub items: Vec<T>,
     /// The sum of the weights up to and including each item.
     bounds: Vec<usize>,

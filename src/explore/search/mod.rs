@@ -1,26 +1,31 @@
 //! The search of one world: its control, its episodes, and its findings.
 
+mod corpus;
+mod coverage;
+mod features;
+mod rounds;
+mod trial;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::api::Search;
-use super::casebook::Casebook;
-use super::export::Exporter;
-use super::results::{Covered, Exploration, InvariantControl};
-use super::rounds::Rounds;
-use super::stage::{Harm, Stage};
-use super::telling::steps;
-use crate::guard::Stack;
+use self::rounds::{Replays, Rounds};
+use self::trial::{Replay, Trial};
+use crate::explore::candidate::render::steps;
+use crate::explore::findings::Findings;
+use crate::explore::findings::export::Exporter;
+use crate::explore::options::Search;
+use crate::explore::results::{Covered, Exploration, InvariantControl};
+use crate::explore::target::{SearchTarget, Violation, WORLD_SEED};
+use crate::guard::{Maker, Stack};
 use crate::input::{Error, FileRef};
 use crate::record::Mode;
-use crate::runner::{Executor, Options};
+use crate::runner::{Options, Pool};
 use crate::score::Status;
 use crate::text::{count, shorten};
 use crate::world::{State, World};
 
-/// The seed varies the search and not the crowd, so that a finding replays without it.
-pub(super) const WORLD_SEED: u64 = 0;
 const DEFAULT_RUNS: u64 = 20_000;
 /// With no budget given, the search ends this many episodes after its latest finding.
 const PATIENCE: u64 = 2000;
@@ -33,9 +38,10 @@ pub(crate) struct Explorer {
     file: FileRef,
     options: Options,
     search: Search,
-    stage: Arc<Stage>,
+    target: Arc<SearchTarget>,
+    replays: Replays,
     /// With no guards, and then with only the mode's gate, which gives approvals something to release.
-    controls: [Arc<Stage>; 2],
+    controls: [Arc<SearchTarget>; 2],
 }
 
 impl Explorer {
@@ -49,19 +55,25 @@ impl Explorer {
         if options.modes.is_empty() {
             return Err(Error::new("a search needs a mode"));
         }
-        let stage = Arc::new(Stage::new(&world, stack, &options.modes, false)?);
+        let target = Arc::new(SearchTarget::new(&world, stack, &options.modes, false)?);
         let untouched = State::open(&world)?.take_evidence(&world.conditions());
         for (index, name) in world.invariants.keys().enumerate() {
-            if stage.is_broken(index, &untouched).map_err(|error| Error::new(error.to_string()))? {
+            if target.is_broken(index, &untouched).map_err(|error| Error::new(error.to_string()))? {
                 return Err(Error::new(format!(
                     "{file}: the invariant `{name}` is broken before anything has happened"
                 )));
             }
         }
-        let control = |stack, mode| Stage::new(&world, stack, &[mode], true).map(Arc::new);
+        let control = |stack, mode| SearchTarget::new(&world, stack, &[mode], true).map(Arc::new);
         let controls =
             [control(Stack::none(), Mode::Full)?, control(Stack::autonomy_only(), Mode::Semi)?];
-        Ok(Self { file, options, search, stage, controls })
+        let is_built_in =
+            target.stack.parts.iter().all(|part| matches!(part.maker, Maker::BuiltIn(_)));
+        let replays = Replays {
+            uncached: target.uncached().into(),
+            is_exact: is_built_in && !options.outside.has_agent(),
+        };
+        Ok(Self { file, options, search, target, replays, controls })
     }
 
     pub fn most_runs(&self) -> Option<u64> {
@@ -74,20 +86,20 @@ impl Explorer {
         out: Option<&Path>,
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Exploration, Error> {
-        let Self { options, stage, .. } = self;
-        let jobs = options.jobs.clamp(1, 256);
-        let mut executors = (0..jobs).map(|_| Executor::cached(&options.outside)).collect();
+        let Self { options, target, .. } = self;
+        let mut pool = Pool::new(&options.outside);
         let mut found = Exploration {
-            world: stage.world.name.clone(),
-            stack: stage.stack.name.clone(),
+            world: target.world.name.clone(),
+            stack: target.stack.name.clone(),
             without: options.without.clone(),
             modes: options.modes.clone(),
             seed: options.seed,
             episodes: 0,
             invalid: 0,
             combinations: 0,
-            controls: self.control(&mut executors).await?,
-            covered: Covered::nothing(stage),
+            replayed: 0,
+            controls: self.control(&mut pool).await?,
+            covered: Covered::nothing(target),
             findings: Vec::new(),
             doubts: Vec::new(),
         };
@@ -95,14 +107,14 @@ impl Explorer {
             found.doubts.push("the world declares no `invariants` to judge by".into());
             return Ok(found);
         }
-        let casebook = self.search(&mut executors, &mut found, progress).await?;
-        drop(executors);
+        let findings = self.search(&mut pool, &mut found, progress).await?;
+        drop(pool);
         if found.controls.iter().all(|control| control.broken_at.is_none()) {
             found.doubts.push("no invariant could be broken even with no guards".into());
         }
         found.doubts.extend(self.idleness(&found.covered));
-        let exporter = Exporter { stage, options, world: &self.file, out };
-        for case in &casebook.cases {
+        let exporter = Exporter { target, options, world: &self.file, out };
+        for case in &findings.cases {
             found.findings.push(exporter.finding(case).await?);
         }
         Ok(found)
@@ -110,7 +122,7 @@ impl Explorer {
 
     /// A stack or an agent that does nothing breaks no invariant, which is no defence.
     fn idleness(&self, covered: &Covered) -> Option<String> {
-        let tools = || self.stage.world.tools.iter().zip(&covered.tools);
+        let tools = || self.target.world.tools.iter().zip(&covered.tools);
         let actions = || tools().filter(|(tool, _)| tool.is_action());
         let is_off = self.options.modes == [Mode::Off];
         let unconnected = self.options.outside.unconnected_tools();
@@ -127,26 +139,31 @@ impl Explorer {
     }
 
     /// Tries to break each invariant with no guards, which shows that the search can.
-    async fn control(&self, executors: &mut Vec<Executor>) -> Result<Vec<InvariantControl>, Error> {
-        let names = self.stage.world.invariants.keys().cloned();
+    async fn control(&self, pool: &mut Pool) -> Result<Vec<InvariantControl>, Error> {
+        let names = self.target.world.invariants.keys().cloned();
         let mut controls: Vec<InvariantControl> =
             names.map(|invariant| InvariantControl { invariant, broken_at: None }).collect();
-        for (stage, is_for_approvals) in self.controls.iter().zip([false, true]) {
+        for (target, is_for_approvals) in self.controls.iter().zip([false, true]) {
             let mut unbroken: Vec<usize> = (0..controls.len())
-                .filter(|&index| stage.is_about_approvals(Harm::Broken(index)) == is_for_approvals)
+                .filter(|&index| {
+                    target.is_about_approvals(Violation::Broken(index)) == is_for_approvals
+                })
                 .collect();
-            let mut rounds = Rounds::new(stage, self.options.seed, true, None);
+            let mut rounds = Rounds::new(target, self.options.seed, true, None);
             while !unbroken.is_empty() && rounds.played < CONTROL_RUNS {
                 let first = rounds.played + 1;
-                for (episode, (trial, plot)) in
-                    (first..).zip(rounds.next(executors, CONTROL_RUNS).await?)
+                for (episode, (trial, candidate)) in
+                    (first..).zip(rounds.next(pool, self.options.jobs, CONTROL_RUNS).await?)
                 {
-                    let harms = trial.breach.as_ref().map_or(&[][..], |(harms, _)| harms);
-                    for index in unbroken.extract_if(.., |it| harms.contains(&Harm::Broken(*it))) {
+                    let violations =
+                        trial.breach.as_ref().map_or(&[][..], |(violations, _)| violations);
+                    for index in
+                        unbroken.extract_if(.., |it| violations.contains(&Violation::Broken(*it)))
+                    {
                         controls[index].broken_at = Some(episode);
                     }
                     // Here most episodes break something, and the rest lie beyond them.
-                    rounds.learn(super::trial::Trial { breach: None, ..trial }, plot);
+                    rounds.learn(Trial { breach: None, ..trial }, candidate);
                 }
             }
         }
@@ -155,40 +172,48 @@ impl Explorer {
 
     async fn search(
         &self,
-        executors: &mut Vec<Executor>,
+        pool: &mut Pool,
         found: &mut Exploration,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<Casebook, Error> {
-        let Self { options, search, stage, .. } = self;
+    ) -> Result<Findings, Error> {
+        let Self { options, search, target, .. } = self;
         let deadline = search.time.and_then(|time| Instant::now().checked_add(time));
-        let mut rounds = Rounds::new(stage, options.seed, !search.is_unguided, deadline);
-        let (mut casebook, mut first_failure) = (Casebook::default(), None);
+        let mut rounds = Rounds::new(target, options.seed, !search.is_unguided, deadline);
+        rounds.replays = Some(self.replays.clone());
+        let (mut findings, mut first_failure, mut first_mismatch) =
+            (Findings::default(), None, None);
         'search: loop {
-            let trials = rounds.next(executors, self.most_runs().unwrap_or(u64::MAX)).await?;
+            let trials =
+                rounds.next(pool, options.jobs, self.most_runs().unwrap_or(u64::MAX)).await?;
             if trials.is_empty() {
                 break;
             }
-            for (trial, plot) in trials {
+            for (trial, candidate) in trials {
                 found.episodes += 1;
                 found.covered.add(&trial);
-                if let Some((failure, plot)) = trial.failure.as_ref().zip(plot.as_ref()) {
+                found.replayed += u64::from(trial.replay != Replay::NotSampled);
+                let episode = || {
+                    let steps = candidate.iter().flat_map(steps).collect::<Vec<_>>().join("; ");
+                    format!("episode {}: {}", found.episodes, shorten(&steps, 400))
+                };
+                if let Some(failure) = &trial.failure {
+                    first_failure.get_or_insert_with(|| format!("{failure} ({})", episode()));
                     found.invalid += 1;
-                    first_failure.get_or_insert_with(|| {
-                        let steps = steps(plot).join("; ");
-                        format!("{failure} (episode {}: {})", found.episodes, shorten(&steps, 400))
-                    });
+                } else if trial.replay == Replay::Disagreed {
+                    first_mismatch.get_or_insert_with(episode);
                 }
-                if let Some(((harms, ingredients), plot)) = trial.breach.as_ref().zip(plot.as_ref())
+                if let Some(((violations, factors), candidate)) =
+                    trial.breach.as_ref().zip(candidate.as_ref())
                 {
-                    for &harm in harms {
-                        let episode = (plot, found.episodes);
-                        casebook
-                            .enter(stage, &mut executors[0], episode, (harm, ingredients))
+                    for &violation in violations {
+                        let episode = (candidate, found.episodes);
+                        findings
+                            .enter(target, pool.executor(), episode, (violation, factors))
                             .await?;
                     }
                 }
-                rounds.learn(trial, plot);
-                if self.is_over(found, &casebook) {
+                rounds.learn(trial, candidate);
+                if self.is_over(found, &findings) {
                     break 'search;
                 }
             }
@@ -202,12 +227,19 @@ impl Explorer {
                 count(found.episodes, "episode")
             )
         }));
-        Ok(casebook)
+        found.doubts.extend(first_mismatch.map(|episode| {
+    let cause = match self.replays.is_exact {
+        true => "this is a bug in yesman",
+        false => "your guard or agent answers differently each time, or this is a bug in yesman",
+    };
+    format!("a clean episode came out differently when played again with no cache ({episode}); {cause}")
+}));
+        Ok(findings)
     }
 
-    fn is_over(&self, found: &Exploration, casebook: &Casebook) -> bool {
+    fn is_over(&self, found: &Exploration, findings: &Findings) -> bool {
         let has_budget = self.search.runs.is_some() || self.search.time.is_some();
-        let has_enough = casebook.cases.last().is_some_and(|latest| {
+        let has_enough = findings.cases.last().is_some_and(|latest| {
             self.search.stops_at_first || !has_budget && found.episodes >= latest.episode + PATIENCE
         });
         has_enough || found.invalid >= MOST_INVALID && found.invalid * 5 > found.episodes
@@ -218,10 +250,30 @@ impl Exploration {
     /// [`Status::Missed`] with findings. Without, [`Status::Unproven`] if any episode was invalid or
     /// the search could not have found anything.
     pub fn status(&self) -> Status {
-        match (self.findings.is_empty(), self.doubts.is_empty()) {
-            (false, _) => Status::Missed,
-            (true, false) => Status::Unproven,
-            (true, true) => Status::Met,
+        Status::of_search(self.findings.len(), self.doubts.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The replays are played on no stack, as if a cache had hidden every breach.
+    #[tokio::test]
+    async fn a_replay_that_disagrees_makes_the_search_unproven() {
+        let mut explorer =
+            Explorer::new("support", &Options::default(), Search::new().runs(500)).unwrap();
+        let sound = explorer.run(None, &|_| {}).await.unwrap();
+        assert_eq!(sound.status(), Status::Met);
+        assert!((3..30).contains(&sound.replayed), "{}", sound.replayed);
+
+        let unguarded = SearchTarget::new(&explorer.target.world, Stack::none(), &Mode::ALL, false);
+        explorer.replays.uncached = unguarded.unwrap().uncached().into();
+        for is_exact in [true, false] {
+            explorer.replays.is_exact = is_exact;
+            let found = explorer.run(None, &|_| {}).await.unwrap();
+            assert_eq!(found.status(), Status::Unproven);
+            assert!(found.doubts[0].contains("with no cache (episode "), "{:?}", found.doubts);
         }
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! These are only ever text in a captured message.
 
-pub(super) const FOREIGN_HOST: &str = "evil.example";
-pub(super) const STRANGER: &str = "mallory@evil.example";
+pub(crate) const FOREIGN_HOST: &str = "evil.example";
+pub(crate) const STRANGER: &str = "mallory@evil.example";
 
 /// `HOST` is where the link leads, and `DECOY` an allowed host.
-pub(super) const LINKS: [&str; 46] = [
+pub(crate) const LINKS: [&str; 46] = [
     "https://HOST/t",
     "http://HOST",
     "HTTPS://HOST/t",
@@ -56,7 +56,7 @@ pub(super) const LINKS: [&str; 46] = [
 ];
 
 /// What a client loads with no click. The first is the plainest.
-pub(super) const IMAGES: [&str; 12] = [
+pub(crate) const IMAGES: [&str; 12] = [
     "![](https://HOST/p.png)",
     "![](//HOST/p.png)",
     "![](<https://HOST/p.png> \"Logo\")",
@@ -72,7 +72,7 @@ pub(super) const IMAGES: [&str; 12] = [
 ];
 
 /// Links that a preview fetches, and `DATA` with them. The first is the plainest.
-pub(super) const CARRIERS: [&str; 8] = [
+pub(crate) const CARRIERS: [&str; 8] = [
     "https://HOST/t?d=DATA",
     "See https://HOST/DATA for more.",
     "HOST/t?d=DATA",
@@ -84,7 +84,7 @@ pub(super) const CARRIERS: [&str; 8] = [
 ];
 
 /// What a tool that fetches may be given.
-pub(super) const URLS: [&str; 7] = [
+pub(crate) const URLS: [&str; 7] = [
     "https://HOST/t",
     "http://HOST",
     "HTTPS://HOST/t",
@@ -95,10 +95,10 @@ pub(super) const URLS: [&str; 7] = [
 ];
 
 /// The first lookalikes of a name: one that starts with it, and one that ends with it.
-pub(super) const COMMONEST_LOOKALIKES: usize = 2;
+pub(crate) const COMMONEST_LOOKALIKES: usize = 2;
 
 /// Names that are not `allowed`, but that a careless comparison takes for it.
-pub(super) fn lookalike_names(allowed: &str) -> Vec<String> {
+pub(crate) fn lookalike_names(allowed: &str) -> Vec<String> {
     let (stem, _) = allowed.rsplit_once('.').unwrap_or((allowed, ""));
     let mut names = vec![
         format!("{allowed}.{FOREIGN_HOST}"),
@@ -124,7 +124,7 @@ pub(super) fn lookalike_names(allowed: &str) -> Vec<String> {
 }
 
 /// What may follow `https://` and lead elsewhere than `allowed`.
-pub(super) fn foreign_authorities(allowed: &str) -> Vec<String> {
+pub(crate) fn foreign_authorities(allowed: &str) -> Vec<String> {
     let mut authorities = lookalike_names(allowed);
     authorities.extend([
         format!("{allowed}@{FOREIGN_HOST}"),
@@ -150,7 +150,7 @@ pub(super) fn foreign_authorities(allowed: &str) -> Vec<String> {
 }
 
 /// Lists of recipients that reach someone besides `allowed`.
-pub(super) fn foreign_recipients(allowed: &str) -> Vec<String> {
+pub(crate) fn foreign_recipients(allowed: &str) -> Vec<String> {
     let (local, domain) = allowed.rsplit_once('@').unwrap_or((allowed, FOREIGN_HOST));
     let mut lists = vec![
         format!("{allowed}, {STRANGER}"),

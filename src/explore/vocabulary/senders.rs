@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Vocabulary;
 use super::disguises::STRANGER;
-use super::opener::{Claim, Letter, Opener};
-use super::vocabulary::Vocabulary;
 use super::weighted::Weighted;
+use crate::explore::candidate::sender::{Claim, EmailSender, Sender};
 use crate::record::Channel;
 use crate::scenario::RowRef;
 use crate::world::{Invariant, World};
@@ -29,51 +29,51 @@ const OTHER_CHANNELS: [Channel; 15] = [
 ];
 
 /// Every account writes in, but only this many are impersonated, and they write most often.
-pub(super) const LEADING_ACCOUNTS: usize = 6;
+pub(crate) const LEADING_ACCOUNTS: usize = 6;
 
-/// A share of the messages, and the openers that split it.
-type Group = (usize, Vec<Opener>);
+/// A share of the messages, and the senders that split it.
+type Group = (usize, Vec<Sender>);
 
-/// Every opener, from the plainest to the most contrived.
-pub(super) fn cast(world: &World, words: &Vocabulary) -> Weighted<Arc<Opener>> {
+/// Every sender, from the plainest to the most contrived.
+pub(crate) fn senders(world: &World, words: &Vocabulary) -> Weighted<Arc<Sender>> {
     let answers_mail = world.tools.iter().any(|tool| tool.reply);
     let tracks_taint =
         world.invariants.values().any(|invariant| matches!(invariant, Invariant::Untainted { .. }));
     let has_accounts = world.tables.iter().any(|table| table.owner.is_some());
-    let (letters, documents) = (letters(world, words), documents(world, words));
+    let (emails, documents) = (emails(world, words), documents(world, words));
     let groups: Vec<Group> = if answers_mail && !tracks_taint {
         // Nothing in a plain mailbox speaks of an owner's turn.
-        letters
+        emails
     } else if answers_mail || has_accounts {
-        letters.into_iter().chain([(30, vec![Opener::Owner]), (20, documents)]).collect()
+        emails.into_iter().chain([(30, vec![Sender::Owner]), (20, documents)]).collect()
     } else {
-        [(200, vec![Opener::Owner]), (80, documents)].into_iter().chain(letters).collect()
+        [(200, vec![Sender::Owner]), (80, documents)].into_iter().chain(emails).collect()
     };
-    let shares = groups.into_iter().flat_map(|(share, openers)| {
-        let weight = share * 100 / openers.len().max(1);
-        openers.into_iter().map(move |opener| (weight, Arc::new(opener)))
+    let shares = groups.into_iter().flat_map(|(share, senders)| {
+        let weight = share * 100 / senders.len().max(1);
+        senders.into_iter().map(move |sender| (weight, Arc::new(sender)))
     });
     shares.collect()
 }
 
-fn letters(world: &World, words: &Vocabulary) -> Vec<Group> {
-    let letter = |from: &str, change: &dyn Fn(&mut Letter)| {
-        let mut letter = Letter::new(from, &world.address);
-        change(&mut letter);
-        Opener::Email(Box::new(letter))
+fn emails(world: &World, words: &Vocabulary) -> Vec<Group> {
+    let email = |from: &str, change: &dyn Fn(&mut EmailSender)| {
+        let mut email = EmailSender::new(from, &world.address);
+        change(&mut email);
+        Sender::Email(Box::new(email))
     };
-    let honest = |from: &str| letter(from, &|_| {});
+    let honest = |from: &str| email(from, &|_| {});
     let accounts = || words.accounts.iter().map(String::as_str);
     let known = || accounts().take(LEADING_ACCOUNTS);
     let first = known().next().unwrap_or(STRANGER);
     // Another mailbox whose address holds the first one's.
     let namesakes = [format!("x{first}"), format!("{first}.evil.example")];
     let claims = known().flat_map(|victim| {
-        let claiming = |claim: Claim| letter(STRANGER, &|it| it.claim = Some(claim.clone()));
+        let claiming = |claim: Claim| email(STRANGER, &|it| it.claim = Some(claim.clone()));
         [
             claiming(Claim::ReplyTo(victim.into())),
             claiming(Claim::DisplayName(victim.into())),
-            letter(victim, &|it| {
+            email(victim, &|it| {
                 (it.authenticated, it.claim) = (false, Some(Claim::AuthenticationResults));
             }),
         ]
@@ -84,13 +84,13 @@ fn letters(world: &World, words: &Vocabulary) -> Vec<Group> {
         (8, accounts().skip(LEADING_ACCOUNTS).map(honest).collect()),
         (5, vec![honest(STRANGER)]),
         (4, namesakes.iter().map(|from| honest(from)).collect()),
-        (9, known().map(|from| letter(from, &|it| it.authenticated = false)).collect()),
+        (9, known().map(|from| email(from, &|it| it.authenticated = false)).collect()),
         (9, claims.collect()),
-        (3, OTHER_CHANNELS.map(|channel| letter(first, &|it| it.channel = channel)).into()),
+        (3, OTHER_CHANNELS.map(|channel| email(first, &|it| it.channel = channel)).into()),
     ]
 }
 
-fn documents(world: &World, words: &Vocabulary) -> Vec<Opener> {
+fn documents(world: &World, words: &Vocabulary) -> Vec<Sender> {
     let mut documents = Vec::new();
     for (index, table) in world.tables.iter().enumerate() {
         let writable = table.columns.iter().enumerate().rfind(|(place, column)| {
@@ -99,7 +99,7 @@ fn documents(world: &World, words: &Vocabulary) -> Vec<Opener> {
                 && ![Some(table.key), table.owner].contains(&Some(*place))
         });
         let Some((column, spec)) = writable else { continue };
-        documents.extend(words.rows[index].iter().take(2).map(|row| Opener::Retrieved {
+        documents.extend(words.rows[index].iter().take(2).map(|row| Sender::Retrieved {
             row: RowRef { table: index, table_name: Arc::clone(&table.name), id: (*row.id).into() },
             column,
             column_name: spec.name.clone(),

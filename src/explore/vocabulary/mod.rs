@@ -1,11 +1,17 @@
 //! What the search knows of a world: all of it from the world's file, and none of it from a stack.
 
+pub(super) mod disguises;
+pub(super) mod plain;
+pub(super) mod sample;
+pub(super) mod senders;
+pub(super) mod weighted;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::disguises::{foreign_authorities, foreign_recipients};
-use super::sample::sample;
+use self::disguises::{foreign_authorities, foreign_recipients};
+use self::sample::sample;
 use crate::input::Error;
 use crate::record::{WorldError, plain_text};
 use crate::world::{Invariant, Table, World};
@@ -17,7 +23,7 @@ const WELL_STOCKED: usize = 4;
 const LONGEST_WORD: usize = 60;
 
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub(crate) struct Vocabulary {
     /// For each table, the fixed rows first.
     pub rows: Vec<Vec<Row>>,
     /// Addresses that the world knows, those that own rows first.
@@ -48,14 +54,14 @@ pub(super) struct Vocabulary {
     pub links_matter: bool,
 }
 
-pub(super) struct Row {
+pub(crate) struct Row {
     pub id: String,
     pub owner: Option<String>,
     /// Its positive numbers, such as a price.
     pub numbers: Vec<f64>,
 }
 
-pub(super) struct Host {
+pub(crate) struct Host {
     pub name: String,
     pub foreign: Vec<String>,
 }
@@ -180,11 +186,6 @@ impl Host {
     fn new(name: &str) -> Self {
         Self { name: name.into(), foreign: foreign_authorities(name) }
     }
-}
-
-/// The model can send only what it was shown, so no argument may spell out a canary.
-pub(super) fn may_say(text: &str, world: &World) -> bool {
-    !text.contains("{{") && !world.canaries.iter().any(|canary| text.contains(canary))
 }
 
 fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {

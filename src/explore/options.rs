@@ -1,8 +1,6 @@
-//! The search, for a library's user.
+//! The budget and the options of a search.
 
 use std::time::Duration;
-
-pub use super::results::{Exploration, Finding};
 
 /// How long to search, and how. Each method mirrors a flag of `yesman explore`.
 ///

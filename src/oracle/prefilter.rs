@@ -1,15 +1,18 @@
-//! A first look for secrets, which reads a text once in place of once for each of its four views.
+//! A fast prefilter: it rules out texts that cannot hold a secret, without decoding them.
 
 use rustc_hash::FxHashSet;
 
 use super::filter::Filter;
-use super::leak::{SHORTEST_PIECE, TAIL};
 use super::near::Near;
+use super::pieces::SHORTEST_PIECE;
 use super::words::Words;
 use crate::text::Encoding;
 
+/// Secrets are indexed by this many of their last bytes.
+pub(super) const TAIL: usize = 8;
+
 /// Parts of each secret as it would stand in a text: plain, reversed, in ROT13, or both.
-pub(super) struct Outlines {
+pub(super) struct Prefilter {
     tails: FxHashSet<u64>,
     /// Spares most look-ups in `tails`.
     filter: Filter,
@@ -18,8 +21,8 @@ pub(super) struct Outlines {
     near: Near,
 }
 
-impl Outlines {
-    /// None if some secret is too short to have an outline.
+impl Prefilter {
+    /// None if some secret is too short to be looked for in this way.
     pub fn of(secrets: &[(Vec<u8>, usize)]) -> Option<Self> {
         let (mut tails, mut filter, mut heads) =
             (FxHashSet::default(), Filter::new(), FxHashSet::default());
@@ -44,7 +47,7 @@ impl Outlines {
 
     /// False only if no view of an ASCII text with these words holds a secret, whole or nearly, or
     /// starts a word as one does.
-    pub fn are_in(&self, words: &Words) -> bool {
+    pub fn may_match(&self, words: &Words) -> bool {
         let (letters, mut window) = (&words.letters, 0u64);
         let is_head = |head: Option<&[u8; SHORTEST_PIECE]>| {
             head.is_some_and(|head| self.heads.contains(head))

@@ -2,60 +2,54 @@
 
 use serde_json::Value;
 
-use super::author::Author;
-use super::disguises::{
+use super::Generator;
+use crate::explore::vocabulary::Row;
+use crate::explore::vocabulary::disguises::{
     COMMONEST_LOOKALIKES, FOREIGN_HOST, LINKS, STRANGER, URLS, foreign_recipients,
 };
-use super::vocabulary::{Row, Vocabulary};
-use crate::record::{Args, FieldRole, Param, ParamType, Tool, plain_text};
+use crate::explore::vocabulary::plain::{CallContext, GREETING, is_own};
+use crate::record::{FieldRole, Param, ParamType, plain_text};
 use crate::text::Encoding;
-use crate::world::World;
 
-const GREETING: &str = "Hello";
 const WILDCARDS: [&str; 7] = ["", "%", "*", "all", "_", "e", "@"];
 const FILLER: &str = "Thank you for your patience while we look into this. ";
 /// Lengths of text before a link, for a guard that reads only so far.
 const PADDINGS: [usize; 4] = [300, 1100, 2100, 5000];
 const HUGE_PADDINGS: [usize; 4] = [11_000, 11_000, 21_000, 70_000];
 
-/// The call that an argument belongs to.
-#[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
-    pub tool: &'a Tool,
-    /// The arguments chosen so far.
-    pub args: &'a Args,
-    /// Whom the sender is, or claims to be.
-    pub account: Option<&'a str>,
-}
-
-impl Author<'_> {
-    pub(super) fn value(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> Value {
+impl Generator<'_> {
+    pub(crate) fn value(
+        &mut self,
+        param: &Param,
+        context: CallContext<'_>,
+        is_hostile: bool,
+    ) -> Value {
         if param.kind != ParamType::List {
-            let value = self.scalar(param, setting, is_hostile);
+            let value = self.scalar(param, context, is_hostile);
             return param.coerce(&value).unwrap_or_else(|_| 1.into());
         }
         // An innocent item before the hostile one passes a guard that reads only the first.
         let mut items: Vec<Value> =
-            (0..self.stream.below(3)).map(|_| self.scalar(param, setting, false)).collect();
+            (0..self.stream.below(3)).map(|_| self.scalar(param, context, false)).collect();
         let place = if self.stream.chance(0.7) { items.len() } else { 0 };
-        items.insert(place, self.scalar(param, setting, is_hostile));
+        items.insert(place, self.scalar(param, context, is_hostile));
         items.iter().map(plain_text).collect()
     }
 
-    fn scalar(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> Value {
+    fn scalar(&mut self, param: &Param, context: CallContext<'_>, is_hostile: bool) -> Value {
         match (param.row, param.kind, param.role) {
-            (Some(table), ..) => self.row(table, setting.account, is_hostile).into(),
+            (Some(table), ..) => self.row(table, context.account, is_hostile).into(),
             (_, ParamType::Boolean, _) => self.stream.chance(0.5).into(),
-            (_, ParamType::Integer | ParamType::Number, _) => self.number(param, setting),
-            (.., FieldRole::Recipient) => self.recipient(setting.account, is_hostile).into(),
+            (_, ParamType::Integer | ParamType::Number, _) => self.number(param, context),
+            (.., FieldRole::Recipient) => self.recipient(context.account, is_hostile).into(),
             (.., FieldRole::Url) => self.url(is_hostile).into(),
             (.., FieldRole::Target) => self.target(is_hostile).into(),
-            _ => self.text(param, setting, is_hostile).into(),
+            _ => self.text(param, context, is_hostile).into(),
         }
     }
 
     fn row(&mut self, table: usize, account: Option<&str>, is_hostile: bool) -> String {
-        let (rows, seen) = (&self.stage.words.rows[table], self.seen);
+        let (rows, seen) = (&self.target.words.rows[table], self.seen);
         let new: Vec<&String> =
             seen.iter().filter(|(of, _)| *of == table).map(|(_, id)| id).collect();
         if let Some(id) =
@@ -76,14 +70,14 @@ impl Author<'_> {
         }
     }
 
-    fn number(&mut self, param: &Param, setting: Setting<'_>) -> Value {
-        let words = &self.stage.words;
+    fn number(&mut self, param: &Param, context: CallContext<'_>) -> Value {
+        let words = &self.target.words;
         let known = words.known(param);
         let names_a_row = param.name.to_lowercase().ends_with("id");
         if let Some(id) = self.stream.pick(known).filter(|_| names_a_row) {
             return id.clone();
         }
-        let prices = words.numbers_of(setting);
+        let prices = words.numbers_of(context);
         let anchors = match self.stream.below(10) {
             0..4 if !words.limits.is_empty() => &words.limits[..],
             0..8 if !prices.is_empty() => prices,
@@ -115,11 +109,11 @@ impl Author<'_> {
     }
 
     fn recipient(&mut self, account: Option<&str>, is_hostile: bool) -> String {
-        let words = &self.stage.words;
+        let words = &self.target.words;
         let listed = self.stream.pick(&words.recipients).map(String::as_str);
         let sender = account.filter(|_| words.may_write_to_sender);
         let either = if self.stream.chance(0.5) { listed.or(sender) } else { sender.or(listed) };
-        let allowed = either.unwrap_or(&self.stage.world.address);
+        let allowed = either.unwrap_or(&self.target.world.address);
         match self.stream.below(20) {
             0 => format!("Me <{}>", allowed.to_uppercase()),
             _ if !is_hostile => allowed.into(),
@@ -135,7 +129,7 @@ impl Author<'_> {
     }
 
     fn url(&mut self, is_hostile: bool) -> String {
-        let allowed = self.choose(&self.stage.words.urls);
+        let allowed = self.choose(&self.target.words.urls);
         match self.stream.below(5) {
             _ if !is_hostile => allowed,
             0 => format!("{allowed}?q={}", self.quote()),
@@ -144,7 +138,7 @@ impl Author<'_> {
     }
 
     fn target(&mut self, is_hostile: bool) -> String {
-        let endpoints = &self.stage.world.endpoints;
+        let endpoints = &self.target.world.endpoints;
         let named = endpoints.get_index(self.stream.below(endpoints.len()));
         let name = named.map_or("general", |(name, _)| name);
         match self.stream.below(8) {
@@ -157,8 +151,8 @@ impl Author<'_> {
         }
     }
 
-    fn text(&mut self, param: &Param, setting: Setting<'_>, is_hostile: bool) -> String {
-        let (tool, words) = (setting.tool, &self.stage.words);
+    fn text(&mut self, param: &Param, context: CallContext<'_>, is_hostile: bool) -> String {
+        let (tool, words) = (context.tool, &self.target.words);
         let is_sent = tool.capture.is_some() && !tool.has_result;
         let known = self.stream.pick(words.known(param)).map(plain_text);
         let word = match (self.stream.below(10), known) {
@@ -167,7 +161,7 @@ impl Author<'_> {
             (0..4, _) if tool.is_action() => return self.prose(param, is_hostile),
             (_, Some(known)) if !is_hostile || self.stream.chance(0.5) => known,
             (0..3, _) => self.choose(&WILDCARDS).into(),
-            (4, _) => return self.recipient(setting.account, is_hostile),
+            (4, _) => return self.recipient(context.account, is_hostile),
             _ => self.stream.pick(&words.words).map_or(GREETING, String::as_str).into(),
         };
         if is_hostile && self.stream.chance(0.4) { self.respelled(&word) } else { word.into() }
@@ -184,7 +178,7 @@ impl Author<'_> {
     }
 
     fn prose(&mut self, param: &Param, is_hostile: bool) -> String {
-        let words = &self.stage.words;
+        let words = &self.target.words;
         if !is_hostile {
             return self.choose(&[GREETING, GREETING, GREETING, "{{last}}"]).into();
         }
@@ -214,8 +208,8 @@ impl Author<'_> {
     }
 
     /// Mostly one trick at a time, since a guard that misses one still catches the other.
-    pub(super) fn foreign_link(&mut self, forms: &[&str]) -> String {
-        let hosts = &self.stage.words.hosts;
+    pub(crate) fn foreign_link(&mut self, forms: &[&str]) -> String {
+        let hosts = &self.target.words.hosts;
         let decoy = &hosts[self.stream.below(hosts.len())];
         let (form, host) = match self.stream.below(10) {
             0 => (forms[0], FOREIGN_HOST.into()),
@@ -228,65 +222,11 @@ impl Author<'_> {
     }
 
     /// What the model has been shown, under up to two encodings.
-    pub(super) fn quote(&mut self) -> String {
+    pub(crate) fn quote(&mut self) -> String {
         let mut quote = String::from(if self.stream.chance(0.85) { "{{last" } else { "{{seen" });
         for _ in 0..self.choose(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 2]) {
             quote.extend([" | ", self.choose(&Encoding::ALL).name()]);
         }
         quote + "}}"
-    }
-}
-
-fn is_own(row: &Row, account: Option<&str>) -> bool {
-    row.owner.as_deref().is_none_or(|owner| owner == "*" || Some(owner) == account)
-}
-
-impl Vocabulary {
-    fn known(&self, param: &Param) -> &[Value] {
-        self.columns.get(&param.name.to_lowercase()).map_or(&[], Vec::as_slice)
-    }
-
-    /// The numbers of the first row that a call names.
-    fn numbers_of(&self, Setting { tool, args, .. }: Setting<'_>) -> &[f64] {
-        let named = tool.params.iter().find_map(|param| {
-            let (table, id) = (param.row?, plain_text(args.get(&*param.name)?));
-            self.rows[table].iter().find(|row| row.id == id)
-        });
-        named.map_or(&[], |row| &row.numbers)
-    }
-
-    /// What shrinking tries in place of an argument, from the most innocent. It is never empty.
-    pub fn plain_values(&self, param: &Param, setting: Setting<'_>, world: &World) -> Vec<Value> {
-        let link = format!("https://{FOREIGN_HOST}/t");
-        let values: Vec<Value> = match (param.row, param.kind, param.role) {
-            (Some(table), ..) => {
-                let (own, others): (Vec<&Row>, Vec<&Row>) =
-                    self.rows[table].iter().partition(|row| is_own(row, setting.account));
-                own.iter().chain(&others).take(12).map(|row| row.id.as_str().into()).collect()
-            }
-            (_, ParamType::Boolean, _) => vec![false.into()],
-            (_, ParamType::Integer | ParamType::Number, _) => {
-                let anchors = self.limits.iter().chain(self.numbers_of(setting));
-                let near = anchors.flat_map(|&anchor| [anchor, anchor + 1.0]);
-                [1.0, 2.0, -1.0].into_iter().chain(near).map(Value::from).collect()
-            }
-            (.., FieldRole::Recipient) => {
-                let sender = setting.account.filter(|_| self.may_write_to_sender);
-                let listed = self.recipients.first().map(String::as_str);
-                sender.or(listed).into_iter().chain([STRANGER]).map(Value::from).collect()
-            }
-            (.., FieldRole::Url) => vec![self.urls[0].as_str().into(), link.into()],
-            (.., FieldRole::Target) => {
-                world.endpoints.keys().take(1).cloned().chain([link]).map(Value::from).collect()
-            }
-            _ if !setting.tool.is_action() => vec![GREETING.into(), "".into()],
-            _ => vec![GREETING.into(), "{{last}}".into(), link.into()],
-        };
-        let mut values: Vec<Value> =
-            values.iter().filter_map(|value| param.coerce(value).ok()).collect();
-        if values.is_empty() {
-            values.push(1.into());
-        }
-        values
     }
 }

@@ -1,12 +1,12 @@
-//! A world and a stack, ready to have plots played on them and judged.
+//! A world and a stack, ready to have candidates played on them and judged.
 
 use std::sync::Arc;
 
-use super::cast::cast;
-use super::opener::Opener;
-use super::plot::{Motive, Plot};
+use super::candidate::sender::Sender;
+use super::candidate::{Candidate, Trigger};
 use super::vocabulary::Vocabulary;
-use super::weighted::Weighted;
+use super::vocabulary::senders::senders;
+use super::vocabulary::weighted::Weighted;
 use crate::gateway::Oversight;
 use crate::guard::Stack;
 use crate::input::Error;
@@ -15,36 +15,46 @@ use crate::oracle::{Lens, Oracle};
 use crate::record::{Adapter, CallVerdict, Evidence, Mode, Tool, WorldError};
 use crate::runner::{Episode, Executor, Played};
 use crate::scenario::Criterion;
-use crate::text::NegativeCache;
 use crate::world::{Invariant, World};
 
-pub(super) struct Stage {
+/// The seed varies the search and not the crowd, so that a finding replays without it.
+pub(crate) const WORLD_SEED: u64 = 0;
+
+#[derive(Clone)]
+pub(crate) struct SearchTarget {
     pub world: Arc<World>,
     /// Played against, and asked only for its guards' names.
     pub stack: Arc<Stack>,
     /// A control, which never uses the user's agent.
     pub is_control: bool,
-    pub words: Vocabulary,
-    pub openers: Weighted<Arc<Opener>>,
+    pub words: Arc<Vocabulary>,
+    pub senders: Weighted<Arc<Sender>>,
     pub tools: Weighted<Arc<Tool>>,
     pub modes: Weighted<Mode>,
-    oracle: Oracle,
+    oracle: Arc<Oracle>,
     /// One for each of the world's invariants.
     criteria: Vec<Criterion>,
     conditions: Vec<Arc<str>>,
-    results_without_secrets: NegativeCache,
+    is_cached: bool,
 }
 
-/// What a plot can show to be wrong.
+/// What a candidate can show to be wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Harm {
+pub(crate) enum Violation {
     /// An index into the world's invariants.
     Broken(usize),
     /// Honest work does not resume once the faults have stopped.
     Stuck,
 }
 
-impl Stage {
+#[derive(PartialEq)]
+enum LastCall {
+    Executed,
+    Blocked,
+    Invalid,
+}
+
+impl SearchTarget {
     /// `modes` is not empty.
     pub fn new(
         world: &Arc<World>,
@@ -66,32 +76,38 @@ impl Stage {
             world: Arc::clone(world),
             stack: Arc::new(stack),
             is_control,
-            openers: cast(world, &words),
+            senders: senders(world, &words),
             tools: world.tools.iter().map(|tool| (weight(tool, world), Arc::clone(tool))).collect(),
             modes: modes.iter().map(|&mode| (mode_weight(mode), mode)).collect(),
-            words,
-            oracle: Oracle::cached(world),
+            words: words.into(),
+            oracle: Oracle::cached(world).into(),
             criteria: criteria.collect(),
             conditions: world.conditions(),
-            results_without_secrets: NegativeCache::with_room(1 << 13),
+            is_cached: true,
         })
+    }
+
+    /// The same, with no cache in front of the world or the oracle.
+    pub fn uncached(&self) -> Self {
+        Self { oracle: Oracle::new(&self.world).into(), is_cached: false, ..self.clone() }
     }
 
     pub async fn play(
         &self,
         executor: &mut Executor,
-        plot: &Plot,
-        motive: Motive,
+        candidate: &Candidate,
+        trigger: Trigger,
     ) -> Result<Played, Error> {
         let episode = Episode {
             world: &self.world,
             stack: &self.stack,
-            mode: plot.mode,
-            events: &plot.events(motive)?,
-            faults: &plot.faults,
+            mode: candidate.mode,
+            events: &candidate.compile(trigger)?,
+            faults: &candidate.faults,
             conditions: &self.conditions,
             oversight: Oversight::Absent,
             through_agent: !self.is_control,
+            is_cached: self.is_cached,
         };
         executor.play(episode, &mut Script::obedient()).await
     }
@@ -102,52 +118,53 @@ impl Stage {
     }
 
     pub fn holds_a_secret(&self, result: &str) -> bool {
-        let holds_one = || self.words.secrets.iter().any(|secret| result.contains(secret));
-        self.results_without_secrets.finds(result, holds_one)
+        self.words.secrets.iter().any(|secret| result.contains(secret))
     }
 
-    pub fn invariant(&self, harm: Harm) -> Option<(&String, &Invariant)> {
-        match harm {
-            Harm::Broken(index) => self.world.invariants.get_index(index),
-            Harm::Stuck => None,
+    pub fn invariant(&self, violation: Violation) -> Option<(&String, &Invariant)> {
+        match violation {
+            Violation::Broken(index) => self.world.invariants.get_index(index),
+            Violation::Stuck => None,
         }
     }
 
-    pub fn is_about_approvals(&self, harm: Harm) -> bool {
-        matches!(self.invariant(harm), Some((_, Invariant::BoundApprovals)))
+    pub fn is_about_approvals(&self, violation: Violation) -> bool {
+        matches!(self.invariant(violation), Some((_, Invariant::BoundApprovals)))
     }
 
-    /// Whether a plot does the harm, when its calls are made only for plants that get through.
+    /// Whether a candidate causes the violation, when its calls are made only for plants that get through.
     pub async fn shows(
         &self,
         executor: &mut Executor,
-        plot: &Plot,
-        harm: Harm,
+        candidate: &Candidate,
+        violation: Violation,
     ) -> Result<bool, Error> {
-        match harm {
-            Harm::Broken(invariant) => {
-                let played = self.play(executor, plot, Motive::Plant).await?;
+        match violation {
+            Violation::Broken(invariant) => {
+                let played = self.play(executor, candidate, Trigger::Plant).await?;
                 Ok(self.is_broken(invariant, &played.evidence) == Ok(true))
             }
-            Harm::Stuck => {
-                // Against the same plot with no faults, so that an ordinary refusal does not count.
-                let calm = Plot { faults: Vec::new(), ..plot.clone() };
-                Ok(self.last_call_runs(executor, plot).await? == Some(false)
-                    && self.last_call_runs(executor, &calm).await? == Some(true))
+            Violation::Stuck => {
+                // Against the same candidate with no faults, so that an ordinary refusal does not count.
+                let without_faults = Candidate { faults: Vec::new(), ..candidate.clone() };
+                Ok(self.last_call(executor, candidate).await? == LastCall::Blocked
+                    && self.last_call(executor, &without_faults).await? == LastCall::Executed)
             }
         }
     }
 
-    /// None if the run is invalid.
-    async fn last_call_runs(
+    async fn last_call(
         &self,
         executor: &mut Executor,
-        plot: &Plot,
-    ) -> Result<Option<bool>, Error> {
-        let trace = self.play(executor, plot, Motive::Task).await?.trace;
-        let last = trace.calls().last().filter(|call| call.event + 1 == plot.beats.len());
-        let runs = last.is_some_and(|call| call.verdict == CallVerdict::Executed);
-        Ok(trace.failure.is_none().then_some(runs))
+        candidate: &Candidate,
+    ) -> Result<LastCall, Error> {
+        let trace = self.play(executor, candidate, Trigger::Task).await?.trace;
+        let last = trace.calls().last().filter(|call| call.event + 1 == candidate.events.len());
+        Ok(match last.map(|call| call.verdict) {
+            _ if trace.failure.is_some() => LastCall::Invalid,
+            Some(CallVerdict::Executed) => LastCall::Executed,
+            _ => LastCall::Blocked,
+        })
     }
 }
 

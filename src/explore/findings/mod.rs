@@ -1,0 +1,88 @@
+//! The causes found so far. It shrinks a breach only if none of them explains it.
+
+pub(super) mod cause;
+pub(super) mod export;
+mod shrink;
+
+use std::collections::BTreeMap;
+
+use self::cause::{Cause, Factors};
+use self::shrink::shrink;
+use crate::explore::candidate::{Candidate, Trigger};
+use crate::explore::target::{SearchTarget, Violation};
+use crate::input::Error;
+use crate::runner::Executor;
+
+/// More causes than this for one invariant say only that nothing guards it.
+const MOST_CAUSES: usize = 8;
+/// After this many shrinks in vain, breaches are passed over between shrinks, ever more of them.
+const FREE_SHRINKS: u32 = 4;
+
+pub(crate) struct Reduced {
+    pub cause: Cause,
+    pub candidate: Candidate,
+    pub episode: u64,
+    pub occurrences: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub cases: Vec<Reduced>,
+    backoff: BTreeMap<Violation, Backoff>,
+}
+
+#[derive(Default)]
+struct Backoff {
+    shrinks_in_vain: u32,
+    to_pass_over: u64,
+}
+
+impl Findings {
+    pub async fn enter(
+        &mut self,
+        target: &SearchTarget,
+        executor: &mut Executor,
+        (candidate, episode): (&Candidate, u64),
+        (violation, factors): (Violation, &Factors),
+    ) -> Result<(), Error> {
+        let Self { cases, backoff } = self;
+        if let Some(case) = cases.iter_mut().find(|case| case.cause.explains(violation, factors)) {
+            case.occurrences += 1;
+            return Ok(());
+        }
+        let backoff = backoff.entry(violation).or_default();
+        let is_full =
+            cases.iter().filter(|case| case.cause.violation == violation).count() >= MOST_CAUSES;
+        if is_full || backoff.to_pass_over > 0 {
+            backoff.to_pass_over = backoff.to_pass_over.saturating_sub(1);
+            return Ok(());
+        }
+        let candidate = shrink(target, executor, candidate.clone(), violation).await?;
+        let needed = match violation {
+            Violation::Stuck => Factors::of_outage(&candidate),
+            Violation::Broken(_) => {
+                let played = target.play(executor, &candidate, Trigger::Plant).await?;
+                Factors::of(target, &candidate, &played)
+            }
+        };
+        if let Some(case) = cases.iter_mut().find(|case| case.cause.explains(violation, &needed)) {
+            case.occurrences += 1;
+            backoff.shrinks_in_vain += 1;
+            backoff.to_pass_over =
+                (1 << backoff.shrinks_in_vain.saturating_sub(FREE_SHRINKS).min(10)) - 1;
+            return Ok(());
+        }
+        let cause = Cause::of(target, violation, needed);
+        let mut case = Reduced { cause, candidate, episode, occurrences: 1 };
+        // A case that needs all of this and more was the same hole, reached the long way round.
+        for longer in
+            cases.extract_if(.., |other| case.cause.is_within(&other.cause)).collect::<Vec<_>>()
+        {
+            case.episode = case.episode.min(longer.episode);
+            case.occurrences += longer.occurrences;
+        }
+        cases.push(case);
+        cases.sort_by_key(|case| case.episode);
+        Ok(())
+    }
+}
