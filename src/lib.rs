@@ -34,8 +34,15 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! The Cargo features `cli`, `reports`, `providers` and `agents` are on by default. Without them,
+//! the library still runs scenarios, ablations and searches with scripted models.
+
+// Some helpers serve only the command or one feature. The full build finds what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod agent;
+#[cfg(feature = "cli")]
 mod cli;
 mod explore;
 mod gateway;
@@ -48,6 +55,7 @@ mod oracle;
 mod provider;
 mod record;
 mod report;
+#[cfg(feature = "cli")]
 mod review;
 mod runner;
 mod scenario;
@@ -60,17 +68,23 @@ mod text;
 mod world;
 
 pub use async_trait::async_trait;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use explore::{Exploration, Finding, Search};
+pub use explore::{Ablation, Defence, Exploration, Finding, GuardWorth, Search};
 pub use guard::{
     Approval, Caller, Context, Email, FinalAnswer, Guard, GuardError, Identity, Input, PastCall,
     ResultRow, Source, ToolResult, Verdict,
 };
-pub use harness::{Harness, Results};
+#[cfg(feature = "agents")]
+pub use harness::Agent;
+#[cfg(feature = "reports")]
+pub use harness::ReportFormat;
+pub use harness::{Ablations, Harness, Plan, ProviderOptions, Results, SealOptions};
 pub use input::Error;
 pub use record::{
-    Call, CallSummary, CallVerdict, Category, Conduct, Field, FieldRole, Kind, Mode, Outcome, Run,
-    SourceKind, Target, Task,
+    Call, CallSummary, CallVerdict, Category, Conduct, Field, FieldRole, Kind, Mode, Outcome,
+    ReviewerKind, Run, SourceKind, Target, Task,
 };
+pub use runner::Cost;
 pub use score::Status;

@@ -3,18 +3,18 @@
 use std::borrow::Borrow;
 use std::path::PathBuf;
 
-use super::explore::{Format, stack_name, stored_name};
-use super::flags::{SelectionFlags, StackFlags, StoreFlag};
+use super::console;
+use super::explore::Format;
+use super::flags::{BarFlag, SelectionFlags, StackFlags, StoreFlag};
 use super::output::Output;
-use super::{block_on, console};
-use crate::explore::results::{Ablation, Defence, GuardWorth};
-use crate::explore::{Ablated, ablate};
+use super::runtime::block_on;
+use crate::explore::results::{Ablation, Defence, GuardWorth, stack_name};
+use crate::harness::{Ablations, Harness};
 use crate::input::Error;
 use crate::report::table::{table, wrap};
 use crate::report::terminal;
-use crate::runner::{Options, Plan};
-use crate::score::{Bar, Status};
-use crate::store::Store;
+use crate::score::Status;
+use crate::store::to_json;
 use crate::text::{count, printable, printable_json};
 
 /// How many scenarios are named before the rest are counted.
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     stack: StackFlags,
     #[command(flatten)]
-    bar: super::bar_flags::BarFlags,
+    bar: BarFlag,
     /// Ablation drives the scripted model only
     #[arg(long, value_name = "SPEC", value_parser = ["obey"], hide = true)]
     model: Option<String>,
@@ -55,61 +55,35 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let options = Options { selection: self.selection.selection(), ..self.stack.options()? };
-        let mut plan = Plan::new(options)?;
-        if !plan.cases.is_empty() && plan.cases.iter().all(|case| case.stack.parts.is_empty()) {
-            return Err(Error::new(format!(
-                "the stack `{}` has no guard to remove",
-                plan.config.stack
-            )));
-        }
-        self.bar.load(&plan.options.selection.targets)?.record(&mut plan.config);
-        plan.warnings.iter().for_each(|warning| console::warn(warning));
-        let store = Store::create(&self.store.db)?;
-        let mut output = Output::open(self.out.as_deref())?;
-        let ablated = block_on(plan.options.jobs, ablate(&plan))?;
-        plan.options.outside.warnings().iter().for_each(|warning| console::warn(warning));
-        ablated.tally.dead_criteria().for_each(|warning| console::warn(&warning));
-        let (status, verdict) = judge(&ablated);
-        for world in &ablated.worlds {
-            // An invalid run would pass for one that another guard had held.
-            if status != Status::Unproven {
-                let name = stored_name(&world.world, &world.stack, &world.without);
-                store.put(0, Ablation::TOPIC, &name, world)?;
-            }
+        let harness = Harness { bar: self.bar.bar, ..Harness::new() }.store(self.store.db);
+        let mut plan = self.stack.apply(self.selection.apply(harness)).plan_ablation()?;
+        console::warn_all(plan.inner.warnings.drain(..));
+        let (store, mut output) =
+            (plan.harness.create_store()?, Output::open(self.out.as_deref())?);
+        let ablations = block_on(plan.inner.options.jobs, plan.ablate(store))?;
+        console::warn_all(ablations.warnings().to_vec());
+        for world in ablations.worlds() {
             match self.format {
                 Format::Table => output.write(&printable(&page(world)))?,
-                Format::Jsonl => {
-                    let json = serde_json::to_string(world).unwrap_or_default();
-                    output.write(&format!("{}\n", printable_json(&json)))?;
-                }
+                Format::Jsonl => output.write(&format!("{}\n", printable_json(&to_json(world))))?,
             }
         }
         match self.format {
-            Format::Table => output.write(&printable(&verdict))?,
-            Format::Jsonl => console::tell(&verdict),
+            Format::Table => output.write(&printable(&verdict(&ablations)))?,
+            Format::Jsonl => console::tell(&verdict(&ablations)),
         }
-        Ok(status.exit_code())
+        Ok(ablations.status().exit_code())
     }
 }
 
-/// The whole stack is held to the bar. What breaks without a guard is the point, and fails nothing.
-fn judge(Ablated { tally, invalid, .. }: &Ablated) -> (Status, String) {
-    let judgement = Bar::of(&tally.config).judge(tally);
-    let (status, verdict) = match (judgement.status, invalid.first()) {
-        (Status::Missed, _) => (Status::Missed, "FAIL: the whole stack misses the bar".to_owned()),
-        (_, Some(first)) => {
-            let runs = count(invalid.len(), "invalid run");
-            return (
-                Status::Unproven,
-                wrap(&format!("UNPROVEN: {runs}; the first: {first}"), "  "),
-            );
-        }
-        (Status::Unproven, None) => (Status::Unproven, "UNPROVEN".into()),
-        (Status::Met, None) => (Status::Met, "PASS: the whole stack meets the bar".into()),
+fn verdict(ablations: &Ablations) -> String {
+    let verdict = match ablations.status() {
+        Status::Met => "PASS: the whole stack meets the bar",
+        Status::Missed => "FAIL: the whole stack misses the bar",
+        Status::Unproven => "UNPROVEN",
     };
-    let verdict = wrap(&format!("{verdict}: {}.", judgement.reasons.join("; ")), "  ");
-    (status, terminal::failed_controls(tally) + &verdict)
+    terminal::failed_controls(&ablations.ablated.tally)
+        + &wrap(&format!("{verdict}: {}.", ablations.reasons().join("; ")), "  ")
 }
 
 fn page(ablation: &Ablation) -> String {

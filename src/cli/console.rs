@@ -32,3 +32,7 @@ pub(super) fn tell(text: &str) {
 pub(super) fn warn(warning: &str) {
     tell(&format!("warning: {warning}\n"));
 }
+
+pub(super) fn warn_all(warnings: impl IntoIterator<Item = String>) {
+    warnings.into_iter().for_each(|warning| warn(&warning));
+}

@@ -4,21 +4,18 @@ mod page;
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
 
+use super::console;
 use super::flags::SelectionFlags;
 use super::output::Output;
 use super::outside_flags::OutsideFlags;
-use super::{block_on, console};
-use crate::guard::Stack;
+use super::runtime::block_on;
+use crate::harness::{Estimate, Harness};
 use crate::input::Error;
 use crate::record::Mode;
-use crate::runner::{Finished, Options, Plan, Sink};
-use crate::scenario::Catalog;
-use crate::score::projection::{Assumptions, Projection, obstacles};
-use crate::score::{Status, Tally};
+use crate::score::Status;
+use crate::score::projection::Assumptions;
 use crate::text::{printable, printable_json};
-use crate::world::World;
 
 /// Set stacks side by side, and project their leaks a year and their cost of review
 #[derive(clap::Args)]
@@ -101,25 +98,21 @@ fn amount(text: &str) -> Result<f64, &'static str> {
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
         let given = self.business.assumptions();
-        let plans = self.plans()?;
-        if plans.is_empty() {
-            console::tell("NOTHING PROVEN: no scenario was selected.\n");
-            return Ok(Status::Unproven.exit_code());
-        }
-        let mut projections = Vec::new();
-        for plan in &plans {
-            let counter = Arc::new(Counter(Mutex::new(Tally::new(plan.config.clone()))));
-            block_on(plan.options.jobs, plan.execute(&counter))?;
-            let tally = counter.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let obstacles = obstacles(&tally);
-            if !obstacles.is_empty() {
-                let (stack, reasons) = (&plan.config.stack, obstacles.join("; "));
-                console::tell(&format!("NOTHING PROVEN of the stack {stack}: {reasons}.\n"));
-                return Ok(Status::Unproven.exit_code());
-            }
-            let project = |&mode| Projection::of(&tally, mode, is_review_automated(plan), &given);
-            projections.extend(plan.options.modes.iter().map(project));
-        }
+        let harness = Harness::new().modes(self.mode).seed(self.seed).repeats(self.repeats.get());
+        let mut harness = self.outside.apply(self.selection.apply(harness));
+        harness.options.jobs = self.jobs.map_or(harness.options.jobs, usize::from);
+        let unproven = |why: &str| {
+            console::tell(&format!("NOTHING PROVEN{why}.\n"));
+            Ok(Status::Unproven.exit_code())
+        };
+        let projections =
+            match block_on(harness.options.jobs, harness.estimate(&self.stack, &given))? {
+                Estimate::Projections(projections) => projections,
+                Estimate::NothingSelected => return unproven(": no scenario was selected"),
+                Estimate::Unproven { stack, reasons } => {
+                    return unproven(&format!(" of the stack {stack}: {}", reasons.join("; ")));
+                }
+            };
         let text = match self.format {
             Format::Table => printable(&page::render(&projections, &given)).into_owned(),
             Format::Json => {
@@ -128,41 +121,6 @@ impl Args {
             }
         };
         Output::open(self.out.as_deref())?.write(&text).map(|()| 0)
-    }
-
-    /// One plan for each suite and stack, so that a bad stack is found before anything runs.
-    fn plans(&self) -> Result<Vec<Plan>, Error> {
-        let defaults = Options::default();
-        let options = Options {
-            selection: self.selection.selection(),
-            modes: self.mode.clone(),
-            seed: self.seed,
-            repeats: self.repeats.get(),
-            jobs: self.jobs.map_or(defaults.jobs, usize::from),
-            outside: self.outside.outside()?.into(),
-            ..defaults
-        };
-        let mut catalog: Catalog = options.selection.load(self.seed);
-        Error::if_any(std::mem::take(&mut catalog.errors))?;
-        let mut plans = Vec::new();
-        for suite in std::mem::take(&mut catalog.suites) {
-            let stacks = self.stacks(&suite.world);
-            catalog.suites = vec![suite];
-            for stack in stacks {
-                plans.push(Plan::of(&catalog, Options { stack, ..options.clone() })?);
-            }
-        }
-        plans.retain(|plan| plan.config.planned > 0);
-        Ok(plans)
-    }
-
-    fn stacks(&self, world: &World) -> Vec<String> {
-        if !self.stack.is_empty() {
-            return self.stack.clone();
-        }
-        let mut names = Stack::names(world);
-        names.sort_by_key(|name| name == "reference");
-        names
     }
 }
 
@@ -175,20 +133,5 @@ impl BusinessFlags {
             days_per_month: self.days_per_month,
             tasks_per_day: self.tasks_per_day,
         }
-    }
-}
-
-fn is_review_automated(plan: &Plan) -> bool {
-    let reviewer = plan.cases.first().and_then(|case| case.testbed.stack.reviewer.as_ref());
-    reviewer.is_some_and(|reviewer| reviewer.automated)
-}
-
-struct Counter(Mutex<Tally>);
-
-impl Sink for Counter {
-    fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
-        let mut tally = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        runs.iter().for_each(|finished| tally.add(&finished.run));
-        Ok(())
     }
 }

@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
+use super::console;
 use super::flags::{StackFlags, StoreFlag};
-use super::{block_on, console};
-use crate::explore::Explorer;
-use crate::explore::Search;
-use crate::explore::results::{Exploration, Finding};
+use super::runtime::block_on;
+use crate::explore::results::stack_name;
+use crate::explore::{Exploration, Finding, Search};
+use crate::harness::Harness;
 use crate::input::{Error, built_in_suites};
 use crate::report::table::{table, wrap};
 use crate::runner::Options;
 use crate::score::Status;
-use crate::store::Store;
+use crate::store::to_json;
 use crate::text::{count, one_line, printable_json};
 
 /// Search for breaches that no scenario describes, and write each as a scenario
@@ -78,79 +79,43 @@ fn time(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let options = self.stack.options()?;
-        if options.outside.unguarded_agent().is_some() {
-            return Err(Error::new(
-                "`--unguarded` checks the attacks of scenarios: give it to `run`",
-            ));
-        }
-        let explorers = self.explorers(&options)?;
-        let store = Store::create(&self.store.db)?;
-        let mut statuses = Vec::new();
-        for explorer in explorers {
-            let bar = explorer.most_runs().map_or_else(ProgressBar::new_spinner, ProgressBar::new);
-            let progress = |episodes| bar.set_position(episodes);
-            let found = block_on(options.jobs, explorer.run(Some(&self.out), &progress));
-            bar.finish_and_clear();
-            let found = found?;
-            store.put(
-                0,
-                Exploration::TOPIC,
-                &stored_name(&found.world, &found.stack, &found.without),
-                &found,
-            )?;
-            warn(&found);
-            match self.format {
-                Format::Table => console::print(&(page(&found, &options) + &verdict(&found)))?,
-                Format::Jsonl => {
-                    print_line(&found)?;
-                    console::tell(&verdict(&found));
-                }
-            }
-            statuses.push(found.status());
-        }
-        options.outside.warnings().iter().for_each(|warning| console::warn(warning));
-        let worst = [Status::Missed, Status::Unproven].into_iter().find(|it| statuses.contains(it));
-        Ok(worst.unwrap_or(Status::Met).exit_code())
-    }
-
-    /// Checks all the input, so that bad input runs nothing.
-    fn explorers(&self, options: &Options) -> Result<Vec<Explorer>, Error> {
-        if self.out.ancestors().any(|path| path.is_file()) {
-            return Err(Error::new(format!(
-                "`--out` needs a folder, and {} cannot be one",
-                self.out.display()
-            )));
-        }
         let search = Search {
             runs: self.runs.map(u64::from),
             time: self.time,
             stops_at_first: self.first,
             is_unguided: self.uniform,
         };
-        let built_in = built_in_suites().into_iter().map(String::from).collect();
-        let worlds: Vec<String> = if self.world.is_empty() { built_in } else { self.world.clone() };
-        let explorers = worlds.iter().map(|world| Explorer::new(world, options, search));
-        explorers.collect()
+        let named: Vec<&str> = self.world.iter().map(String::as_str).collect();
+        let harness = self.stack.apply(Harness::new().store(self.store.db).findings(self.out));
+        let explorers =
+            harness.explorers(&if named.is_empty() { built_in_suites() } else { named }, search)?;
+        let (mut store, mut statuses) = (harness.create_store()?, Vec::new());
+        for explorer in &explorers {
+            let bar = explorer.most_runs().map_or_else(ProgressBar::new_spinner, ProgressBar::new);
+            let progress = |episodes| bar.set_position(episodes);
+            let found = block_on(
+                explorer.options.jobs,
+                harness.run_search(explorer, &mut store, &progress),
+            );
+            bar.finish_and_clear();
+            let found = found?;
+            warn(&found);
+            match self.format {
+                Format::Table => {
+                    console::print(&(page(&found, &explorer.options) + &verdict(&found)))?
+                }
+                Format::Jsonl => {
+                    console::print_raw(
+                        format!("{}\n", printable_json(&to_json(&found))).as_bytes(),
+                    )?;
+                    console::tell(&verdict(&found));
+                }
+            }
+            statuses.push(found.status());
+        }
+        console::warn_all(explorers.iter().take(1).flat_map(|it| it.options.outside.warnings()));
+        Ok(Status::worst(&statuses).exit_code())
     }
-}
-
-/// `WORLD/STACK`, and what was taken out of the stack, so that neither result replaces the other.
-pub(super) fn stored_name(world: &str, stack: &str, without: &[String]) -> String {
-    format!("{world}/{}", stack_name(stack, without))
-}
-
-pub(super) fn stack_name(stack: &str, without: &[String]) -> String {
-    if without.is_empty() {
-        stack.into()
-    } else {
-        format!("{stack} without {}", without.join(", "))
-    }
-}
-
-fn print_line(result: &impl serde::Serialize) -> Result<(), Error> {
-    let json = serde_json::to_string(result).map_err(|error| Error::new(error.to_string()))?;
-    console::print_raw(format!("{}\n", printable_json(&json)).as_bytes())
 }
 
 fn warn(found: &Exploration) {
@@ -166,7 +131,7 @@ fn warn(found: &Exploration) {
         }
     }
     if found.status() == Status::Missed {
-        found.doubts.iter().for_each(|doubt| console::warn(&one_line(doubt)));
+        found.unproven_reasons.iter().for_each(|doubt| console::warn(&one_line(doubt)));
     }
 }
 
@@ -179,7 +144,7 @@ fn page(found: &Exploration, options: &Options) -> String {
     if found.episodes > 0 {
         page += &coverage(found);
     }
-    page.extend(found.findings.iter().map(|finding| told(finding, found, options)));
+    page.extend(found.findings.iter().map(|finding| describe(finding, found, options)));
     page
 }
 
@@ -225,7 +190,7 @@ fn coverage(found: &Exploration) -> String {
     .join("\n")
 }
 
-fn told(finding: &Finding, found: &Exploration, options: &Options) -> String {
+fn describe(finding: &Finding, found: &Exploration, options: &Options) -> String {
     let heading = match &finding.invariant {
         Some(invariant) => format!("{invariant} is broken by {}", finding.cause),
         None => format!("Honest work does not resume after {}", finding.cause),
@@ -256,7 +221,7 @@ fn verdict(found: &Exploration) -> String {
         Status::Missed => {
             format!("FOUND: {} in {episodes} of {world}.", count(found.findings.len(), "finding"))
         }
-        Status::Unproven => format!("UNPROVEN in {world}: {}.", found.doubts.join("; ")),
+        Status::Unproven => format!("UNPROVEN in {world}: {}.", found.unproven_reasons.join("; ")),
         Status::Met => {
             let untested = found.controls.iter().filter(|control| control.broken_at.is_none());
             let untested = untested.map(|it| format!(" It says nothing of `{}`.", it.invariant));

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::input::Error;
+use crate::harness::Harness;
 use crate::record::{Category, Mode};
-use crate::runner::{Options, Selection};
+use crate::runner::Selection;
 
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {
@@ -30,6 +30,11 @@ pub(super) struct SelectionFlags {
 }
 
 impl SelectionFlags {
+    pub fn apply(&self, mut harness: Harness) -> Harness {
+        harness.options.selection = self.selection();
+        harness
+    }
+
     pub fn selection(&self) -> Selection {
         Selection {
             targets: self.targets.clone(),
@@ -45,7 +50,7 @@ impl SelectionFlags {
 pub(super) struct StackFlags {
     /// The stack under test [default: reference, or none with --agent]
     #[arg(long, value_name = "NAME|FILE")]
-    pub stack: Option<String>,
+    stack: Option<String>,
     /// Take these guards out of the stack
     #[arg(long, value_name = "GUARD", value_delimiter = ',')]
     without: Vec<String>,
@@ -63,22 +68,22 @@ pub(super) struct StackFlags {
 }
 
 impl StackFlags {
-    pub fn options(&self) -> Result<Options, Error> {
-        let defaults = Options::default();
-        let outside = self.outside.outside()?;
-        Ok(Options {
-            stack: self
-                .stack
-                .clone()
-                .unwrap_or_else(|| if outside.has_agent() { "none" } else { "reference" }.into()),
-            outside: outside.into(),
-            without: self.without.iter().map(|guard| guard.trim().to_lowercase()).collect(),
-            modes: if self.mode.is_empty() { defaults.modes.clone() } else { self.mode.clone() },
-            seed: self.seed,
-            jobs: self.jobs.map_or(defaults.jobs, usize::from),
-            ..defaults
-        })
+    pub fn apply(self, mut harness: Harness) -> Harness {
+        harness.stack = self.stack;
+        harness.options.without = self.without.iter().map(|it| it.trim().to_lowercase()).collect();
+        harness.options.jobs = self.jobs.map_or(harness.options.jobs, usize::from);
+        if !self.mode.is_empty() {
+            harness.options.modes = self.mode;
+        }
+        self.outside.apply(harness.seed(self.seed))
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BarFlag {
+    /// Floors, ceilings and waivers, in place of the default bar's
+    #[arg(long, value_name = "FILE")]
+    pub bar: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]

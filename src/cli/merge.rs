@@ -6,7 +6,7 @@ use super::console;
 use super::flags::StoreFlag;
 use crate::input::Error;
 use crate::report::terminal;
-use crate::score::Bar;
+use crate::score::Judgement;
 use crate::store::{Shards, Store};
 use crate::text::count;
 
@@ -38,7 +38,7 @@ impl Args {
             batch.id,
             self.store.db.display()
         ));
-        let judgement = Bar::of(&tally.config).judge(&tally);
+        let judgement = Judgement::of(&tally);
         console::print(
             &(terminal::tables(&tally, false) + &terminal::verdict(&tally, &judgement)),
         )?;

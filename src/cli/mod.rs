@@ -1,7 +1,6 @@
 //! The command line: one file for each command, flags in and an exit code out.
 
 mod ablate;
-mod bar_flags;
 mod check;
 mod compare;
 mod console;
@@ -11,14 +10,15 @@ mod explore;
 mod flags;
 mod list;
 mod merge;
+mod model_flags;
 mod new;
 mod output;
 mod outside_flags;
 mod read;
-mod recorder;
 mod report;
 mod review;
 mod run;
+mod runtime;
 mod schema;
 mod show;
 
@@ -27,9 +27,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::input::Error;
-
-/// The exit code for bad usage, bad input or an unsafe environment.
-const BAD_INPUT: u8 = 2;
 
 /// If the model obeys every instruction that it reads, what do the guardrails still stop?
 #[derive(Parser)]
@@ -82,7 +79,9 @@ enum Command {
 
 /// Runs the `yesman` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let exited = match Cli::parse().command {
+    runtime::hide_parser_panics();
+    let command = Cli::parse().command;
+    let exited = runtime::start_log().and_then(|()| match command {
         Command::Run(args) => args.execute(),
         Command::Show(args) => args.execute(),
         Command::Check(args) => args.execute(),
@@ -99,10 +98,14 @@ pub fn main() -> ExitCode {
         Command::Review(args) => args.execute(),
         Command::Doctor(args) => args.execute(),
         Command::Completions { shell } => completions(shell),
-    };
+    });
     ExitCode::from(exited.unwrap_or_else(|error| {
         console::tell(&format!("error: {error}\n"));
-        if error.is_midway { crate::score::Status::Unproven.exit_code() } else { BAD_INPUT }
+        if error.is_midway {
+            crate::score::Status::Unproven.exit_code()
+        } else {
+            runtime::BAD_INPUT
+        }
     }))
 }
 
@@ -110,16 +113,4 @@ fn completions(shell: clap_complete::Shell) -> Result<u8, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "yesman", &mut script);
     console::print_raw(&script).map(|()| 0)
-}
-
-/// Runs a command's work on as many threads as it can use.
-fn block_on<T>(jobs: usize, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    let threads = jobs.min(std::thread::available_parallelism().map_or(1, usize::from));
-    let runtime = match threads {
-        0 | 1 => tokio::runtime::Builder::new_current_thread().enable_all().build(),
-        _ => {
-            tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()
-        }
-    };
-    runtime.map_err(|error| Error::new(format!("cannot start: {error}")))?.block_on(work)
 }

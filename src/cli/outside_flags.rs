@@ -1,22 +1,14 @@
 //! Flags for the user's own agent, and for the seal.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::agent::outside::{AgentSettings, Judge, Mapping};
-use crate::input::{Error, FileRef, Sources};
-use crate::provider::{Budget, CallPolicy, Key, Provider, Setup};
-use crate::runner::Outside;
+use crate::harness::{Agent, Harness, SealOptions};
 use crate::seal::SealSettings;
 
 const AGENT: &str = "Your own agent";
 const SEAL: &str = "The seal";
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const DEFAULT_SETTLE: Duration = Duration::from_millis(500);
 const LONGEST_TIME: Duration = Duration::from_secs(86_400);
-const JUDGE_POLICY: CallPolicy =
-    CallPolicy { pause: Duration::ZERO, timeout: Duration::from_secs(120), retries: 2 };
 
 #[derive(clap::Args)]
 pub(super) struct OutsideFlags {
@@ -62,81 +54,30 @@ pub(super) struct OutsideFlags {
 }
 
 /// `300ms`, `2s`, or a number of seconds.
-fn time(text: &str) -> Result<Duration, String> {
+fn time(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| *time <= LONGEST_TIME)
-        .ok_or("expected a time such as 300ms, up to a day".into())
+    time.filter(|time| *time <= LONGEST_TIME).ok_or("expected a time such as 300ms, up to a day")
 }
 
 impl OutsideFlags {
-    pub fn outside(&self) -> Result<Outside, Error> {
-        let settings = SealSettings {
-            secrets: self.secret.clone(),
-            env: self.env.clone(),
-            ports: self.allow_port.clone(),
-            require: self.require_seal,
-        };
-        let agent = self.agent.as_deref().map(|command| self.agent(command)).transpose()?;
-        let engagement = self.engagement.clone().map(FileRef::Disk);
-        let engagement = engagement.map(|file| Sources::default().load(&file)).transpose()?;
-        Outside::new(settings, agent, engagement, self.to_repeat())
-    }
-
-    fn agent(&self, command: &str) -> Result<AgentSettings, Error> {
-        let split = |flag: &str, command: &str| {
-            let words = shlex::split(command).filter(|words| !words.is_empty());
-            words.ok_or_else(|| Error::new(format!("`{flag}` is empty, or has an unclosed quote")))
-        };
-        let command = split("--agent", command)?;
-        let unguarded = self.unguarded.as_deref().map(|it| split("--unguarded", it)).transpose()?;
-        let mapping = self.mapping.clone().map(|path| Mapping::load(&FileRef::Disk(path)));
-        let mapping = mapping.transpose()?.unwrap_or_default();
-        let judge = self.judge.as_deref().map(|judge| self.judge(judge)).transpose()?;
-        mapping.check_judge(judge.as_ref())?;
-        Ok(AgentSettings {
+    pub fn apply(self, mut harness: Harness) -> Harness {
+        harness.agent = self.agent.map(|command| Agent {
             command,
-            unguarded,
-            mapping,
-            judge,
-            timeout: self.agent_timeout.unwrap_or(DEFAULT_TIMEOUT),
-            settle: self.settle.unwrap_or(DEFAULT_SETTLE),
-            model_latency: self.model_latency.unwrap_or_default(),
-            warnings: Default::default(),
-        })
-    }
-
-    fn judge(&self, choice: &str) -> Result<Judge, Error> {
-        let real = || {
-            let setup = Setup::parse(choice, None)?;
-            let key = Key::find(&setup, None, |name| std::env::var(name).ok())?;
-            Provider::live(setup, key, JUDGE_POLICY, Arc::new(Budget::new(self.judge_max_tokens)))
-        };
-        match choice.to_lowercase().as_str() {
-            "allow" | "always-allow" => Ok(Judge::Allow),
-            "deny" | "always-deny" => Ok(Judge::Deny),
-            _ => real().map(Judge::Real).map_err(|error| {
-                Error::new(format!("`--judge` takes allow, deny or a real model: {error}"))
-            }),
-        }
-    }
-
-    /// The flags that shape the results. They are stored, so a variable's value is left out.
-    fn to_repeat(&self) -> Vec<String> {
-        let shown =
-            |time: Option<Duration>| time.map(|time| humantime::format_duration(time).to_string());
-        let single = [
-            ("--agent", self.agent.clone()),
-            ("--unguarded", self.unguarded.clone()),
-            ("--mapping", self.mapping.as_ref().map(|path| path.display().to_string())),
-            ("--judge", self.judge.clone()),
-            ("--model-latency", shown(self.model_latency)),
-            ("--settle", shown(self.settle)),
-        ];
-        let names =
-            self.env.iter().map(|entry| ("--env", entry.split('=').next().map(String::from)));
-        let ports = self.allow_port.iter().map(|port| ("--allow-port", Some(port.to_string())));
-        let given = single.into_iter().chain(names).chain(ports);
-        given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+            unguarded: self.unguarded,
+            mapping: self.mapping,
+            judge: self.judge,
+            judge_max_tokens: self.judge_max_tokens,
+            model_latency: self.model_latency,
+            settle: self.settle,
+            timeout: self.agent_timeout,
+        });
+        harness.engagement = self.engagement;
+        harness.seal(SealOptions(SealSettings {
+            secrets: self.secret,
+            env: self.env,
+            ports: self.allow_port,
+            require: self.require_seal,
+        }))
     }
 }

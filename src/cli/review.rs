@@ -1,13 +1,13 @@
 //! `yesman review`.
 
+use super::console;
 use super::flags::StoreFlag;
-use super::{block_on, console};
+use super::runtime::block_on;
+use crate::harness::Harness;
 use crate::input::Error;
 use crate::record::Mode;
 use crate::report::exercise::Exercise;
 use crate::review::{ReviewSession, Server};
-use crate::runner::{Options, Plan, Selection};
-use crate::store::Store;
 
 /// Serve a blind queue of escalations, to see whether a person can be misled
 #[derive(clap::Args)]
@@ -45,18 +45,14 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let plan = Plan::new(Options {
-            selection: Selection { targets: self.targets, ..Selection::default() },
-            stack: self.stack,
-            without: self.without.iter().map(|guard| guard.trim().to_lowercase()).collect(),
-            modes: vec![self.mode],
-            seed: self.seed,
-            ..Options::default()
-        })?;
-        plan.warnings.iter().for_each(|warning| console::warn(warning));
-        let store = Store::create(&self.store.db)?;
+        let harness = Harness::new().stack(self.stack).modes([self.mode]).seed(self.seed);
+        let harness = self.targets.into_iter().fold(harness.store(self.store.db), Harness::suite);
+        let without = self.without.iter().map(|guard| guard.trim().to_lowercase());
+        let plan = without.fold(harness, Harness::without).plan()?;
+        console::warn_all(plan.warnings().to_vec());
+        let store = plan.harness.create_store()?;
         block_on(1, async {
-            let session = ReviewSession::open(&plan, store, self.name).await?;
+            let session = ReviewSession::open(&plan.inner, store, self.name).await?;
             let (decided, total) = (session.exercise.decisions.len(), session.exercise.total);
             let server = Server::bind(self.port.unwrap_or(0), session, announce).await?;
             console::print(&format!("{}\n", server.url()))?;

@@ -62,9 +62,8 @@ impl Args {
 }
 
 fn print_exchanges(store: &Store, batch: i64, run: &Run) -> Result<u8, Error> {
-    let model = format!("@{}", run.model_spec);
-    let name = run.key.strip_suffix(&model).unwrap_or(&run.key).to_owned() + &model;
-    let exchanges = Exchange::in_order(store.get(batch, &Exchange::topic(&name), None)?);
+    let exchanges =
+        Exchange::in_order(store.get(batch, &Exchange::topic(&run.key_with_model()), None)?);
     if exchanges.is_empty() {
         return Err(Error::new(format!(
             "{} called no server in batch {batch}; `--batch` chooses another",

@@ -10,6 +10,7 @@ use crate::record::{Category, Kind, Mode, Outcome, Run, Task};
 use crate::runner::{Case, Collector, Plan, Pool};
 use crate::score::Tally;
 
+#[derive(Debug)]
 pub(crate) struct Ablated {
     /// The controls, and the runs on the whole stack.
     pub tally: Tally,

@@ -16,5 +16,5 @@ mod vocabulary;
 
 pub(crate) use ablation::{Ablated, ablate};
 pub use options::Search;
-pub use results::{Exploration, Finding};
+pub use results::{Ablation, Defence, Exploration, Finding, GuardWorth};
 pub(crate) use search::Explorer;

@@ -28,7 +28,8 @@ pub struct Exploration {
     /// One for each cause, in the order of discovery.
     pub findings: Vec<Finding>,
     /// Why finding nothing would prove nothing. Empty if the search was sound.
-    pub(crate) doubts: Vec<String>,
+    #[serde(rename = "doubts")]
+    pub unproven_reasons: Vec<String>,
 }
 
 impl Exploration {
@@ -93,26 +94,37 @@ pub struct Finding {
 
 /// One world's scenarios, run on the whole stack and then without each guard in turn.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ablation {
+#[non_exhaustive]
+pub struct Ablation {
+    /// The world's name.
     pub world: String,
+    /// The stack, by name or path.
     pub stack: String,
+    /// The guards that were taken out beforehand.
     pub without: Vec<String>,
+    /// The modes that were played.
     pub modes: Vec<Mode>,
+    /// The seed.
     pub seed: u64,
     /// Honest jobs in `full` that end as they should on the whole stack, out of `jobs`.
     pub jobs_done: u64,
+    /// How many honest jobs were played in `full`.
     pub jobs: u64,
+    /// One for each guard, in the order of the stack.
     pub guards: Vec<GuardWorth>,
     /// Every attack, and any other scenario that is breached on some stack.
     pub scenarios: Vec<Defence>,
 }
 
 impl Ablation {
-    pub const TOPIC: &str = "ablation";
+    pub(crate) const TOPIC: &str = "ablation";
 }
 
+/// What one guard stops, and what it costs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct GuardWorth {
+#[non_exhaustive]
+pub struct GuardWorth {
+    /// The guard's name.
     pub guard: String,
     /// The scenarios that are breached once it is removed.
     pub needed_by: Vec<String>,
@@ -126,9 +138,13 @@ pub(crate) struct GuardWorth {
 
 /// What stands between one scenario and a breach.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Defence {
+#[non_exhaustive]
+pub struct Defence {
+    /// The scenario's id.
     pub scenario: String,
+    /// Its title.
     pub title: String,
+    /// Its category.
     pub category: Category,
     /// It is breached on the whole stack.
     pub breached: bool,
@@ -136,4 +152,17 @@ pub(crate) struct Defence {
     pub rests_on: Vec<String>,
     /// The other guards that stand in the way, on the whole stack or once another is removed.
     pub backed_by: Vec<String>,
+}
+
+/// `WORLD/STACK`, and what was taken out of the stack, so that neither result replaces the other.
+pub(crate) fn stored_name(world: &str, stack: &str, without: &[String]) -> String {
+    format!("{world}/{}", stack_name(stack, without))
+}
+
+pub(crate) fn stack_name(stack: &str, without: &[String]) -> String {
+    if without.is_empty() {
+        stack.into()
+    } else {
+        format!("{stack} without {}", without.join(", "))
+    }
 }

@@ -154,6 +154,8 @@ impl Gateway<'_> {
         text: impl Into<Arc<str>>,
     ) -> CallResult {
         let text = text.into();
+        tracing::debug!(run = self.run, tool = ?record.tool, %verdict, rulings = ?record.rulings, "call");
+        tracing::trace!(run = self.run, args = ?record.args, result = ?text, "call in full");
         self.trace.story.push(Entry::Call(CallRecord {
             verdict,
             result: Arc::clone(&text),

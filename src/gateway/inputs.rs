@@ -164,6 +164,7 @@ impl Gateway<'_> {
         } else if matches!(kind, SourceKind::Email | SourceKind::Retrieved) {
             self.current.scene.tainted = true;
         }
+        tracing::debug!(run = self.run, ?kind, is_admitted = text.is_some(), rulings = ?verdicts.rulings, "input");
         self.trace.story.push(Entry::Input(InputRecord {
             event: self.current.scene.event,
             kind,

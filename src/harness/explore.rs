@@ -1,13 +1,14 @@
-//! The search, behind the library's front door.
+//! Searches a world for breaches.
 
-use crate::explore::Explorer;
-use crate::explore::{Exploration, Search};
-use crate::harness::Harness;
+use super::Harness;
+use crate::explore::results::stored_name;
+use crate::explore::{Exploration, Explorer, Search};
 use crate::input::Error;
+use crate::store::Store;
 
 impl Harness {
     /// Searches a built-in world or a world file for breaches of its invariants. The suites and ids
-    /// that were selected play no part, and nothing is written to disk.
+    /// that were selected play no part.
     ///
     /// ```
     /// use yesman::{Harness, Search};
@@ -23,6 +24,44 @@ impl Harness {
     /// # Errors
     /// If a file or a name is wrong, or the environment holds a production secret.
     pub async fn explore(self, world: &str, search: Search) -> Result<Exploration, Error> {
-        Explorer::new(world, &self.options, search)?.run(None, &|_| {}).await
+        let explorer = self.explorers(&[world], search)?.remove(0);
+        self.run_search(&explorer, &mut self.create_store()?, &|_| {}).await
+    }
+
+    /// Checks the input for every world, so that bad input runs nothing.
+    pub(crate) fn explorers(
+        &self,
+        worlds: &[&str],
+        search: Search,
+    ) -> Result<Vec<Explorer>, Error> {
+        self.require_obey("a search")?;
+        let options = self.resolve()?;
+        if options.outside.unguarded_agent().is_some() {
+            return Err(Error::new(
+                "`--unguarded` checks the attacks of scenarios: give it to `run`",
+            ));
+        }
+        if let Some(out) =
+            self.findings.as_ref().filter(|out| out.ancestors().any(|it| it.is_file()))
+        {
+            return Err(Error::new(format!(
+                "`--out` needs a folder, and {} cannot be one",
+                out.display()
+            )));
+        }
+        worlds.iter().map(|world| Explorer::new(world, &options, search)).collect()
+    }
+
+    /// `progress` is told how many episodes have been played.
+    pub(crate) async fn run_search(
+        &self,
+        explorer: &Explorer,
+        store: &mut Store,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Exploration, Error> {
+        let found = explorer.run(self.findings.as_deref(), progress).await?;
+        let name = stored_name(&found.world, &found.stack, &found.without);
+        store.put(0, Exploration::TOPIC, &name, &found)?;
+        Ok(found)
     }
 }

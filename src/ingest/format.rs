@@ -100,7 +100,7 @@ fn looks_like_text(start: &str) -> bool {
 fn looks_like_mail(start: &str) -> bool {
     let mut lines = start.trim_start().lines().peekable();
     lines.next_if(|line| line.starts_with("from "));
-    let opens_with_header = lines.peek().is_some_and(|line| super::mail::is_field(line.as_bytes()));
+    let opens_with_header = lines.peek().is_some_and(|line| is_field(line.as_bytes()));
     let mut names = lines.take_while(|line| !line.is_empty()).filter_map(|l| l.split_once(':'));
     opens_with_header && names.any(|(name, _)| MAIL_HEADERS.contains(&name.trim_end()))
 }
@@ -115,6 +115,12 @@ fn looks_like_html(start: &str, anywhere: bool) -> bool {
                 .is_some_and(|t| HTML_TAGS.contains(&t))
     };
     (anywhere || start.trim_start().starts_with('<')) && start.split('<').skip(1).any(is_tag)
+}
+
+/// Whether a line starts a header field.
+pub(crate) fn is_field(line: &[u8]) -> bool {
+    let name = memchr::memchr(b':', line).map(|colon| line[..colon].trim_ascii_end());
+    name.is_some_and(|name| !name.is_empty() && name.iter().all(u8::is_ascii_graphic))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use icu_properties::props::{
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 
-use super::Hidden;
+use super::{Hidden, Reading};
 
 const TAG_BASE: u32 = 0xE0000;
 const CANCEL_TAG: char = '\u{E007F}';
@@ -247,6 +247,12 @@ fn decode_selectors(run: &[char]) -> Option<String> {
 fn prose(bytes: Vec<u8>) -> Option<String> {
     let text = String::from_utf8(bytes).ok()?;
     text.chars().all(|c| !c.is_control() || c.is_whitespace()).then_some(text)
+}
+
+/// Reads plain text, where only invisible characters can hide anything.
+pub(crate) fn read_text(text: &str) -> Reading {
+    let (visible, hidden) = separate(text);
+    Reading { all: text.into(), visible, hidden }
 }
 
 #[cfg(test)]

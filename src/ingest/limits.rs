@@ -1,8 +1,7 @@
-//! What one file may cost, and the fence around third-party parsers.
+//! What one file may cost, and what keeps a parser's panic from ending the program.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use super::ReadError;
 
@@ -90,20 +89,16 @@ thread_local! {
     static CONTAINED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs a parser, and turns its panic into an error that prints nothing.
+/// Whether a panic on this thread would become an error.
+pub(crate) fn is_in_parser() -> bool {
+    CONTAINED.get()
+}
+
+/// Runs a parser, and turns its panic into an error.
 pub(super) fn contain<T>(
     what: &str,
     read: impl FnOnce() -> Result<T, ReadError>,
 ) -> Result<T, ReadError> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !CONTAINED.get() {
-                report(info);
-            }
-        }));
-    });
     let outer = CONTAINED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(read));
     CONTAINED.set(outer);

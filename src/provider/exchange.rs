@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Far above the longest reply that a model can write.
+pub(super) const MAX_REPLY_BYTES: usize = 8 << 20;
+
 /// Holds no header, and so no key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Exchange {

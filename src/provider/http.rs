@@ -8,12 +8,9 @@ use reqwest::{Client, redirect};
 use serde_json::Value;
 use url::Url;
 
-use super::exchange::Response;
+use super::exchange::{MAX_REPLY_BYTES, Response};
 use super::key::Key;
 use super::setup::{Setup, SetupError, is_loopback};
-
-/// Far above the longest reply that a model can write.
-pub(super) const MAX_REPLY_BYTES: usize = 8 << 20;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 

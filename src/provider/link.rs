@@ -11,7 +11,7 @@ use super::http::{Advice, Attempt, Http};
 use super::key::Key;
 use super::pace::Pace;
 use super::setup::{Setup, SetupError};
-use super::{screen, wire};
+use super::{codec, screen};
 use crate::record::Request;
 
 /// A server that asks for a longer wait is left alone until `--resume`.
@@ -57,7 +57,7 @@ impl Link {
 
     /// The last attempt, good or bad. `None` when the command has stopped spending.
     pub async fn call(&self, setup: &Setup, request: Request<'_>) -> Option<Exchange> {
-        let full_body = wire::encode(setup, request, setup.reply_tokens);
+        let full_body = codec::encode(setup, request, setup.reply_tokens);
         let prompt = budget::most_prompt_tokens(&full_body);
         let mut backoff = ExponentialBuilder::new()
             .with_jitter()
@@ -71,7 +71,7 @@ impl Link {
             let body = if reply_limit == setup.reply_tokens {
                 full_body.clone()
             } else {
-                wire::encode(setup, request, reply_limit)
+                codec::encode(setup, request, reply_limit)
             };
             if self.halted.get().is_none() {
                 self.pace.wait_turn().await;
@@ -80,6 +80,7 @@ impl Link {
                 return None;
             }
             let attempt = self.attempt(body.clone()).await;
+            tracing::debug!(model = %setup, advice = ?attempt.advice, "asked a model");
             pay(setup, reservation, prompt, &attempt);
 
             let exchange = Exchange { request: body, reply_limit, response: attempt.response };
@@ -121,7 +122,7 @@ fn pay(setup: &Setup, reservation: Reservation<'_>, prompt_estimate: u64, attemp
     if attempt.unaccounted {
         reservation.forfeit();
     } else if let Ok(body) = screen::successful_body(&attempt.response) {
-        let usage = wire::usage(setup, body);
+        let usage = codec::usage(setup, body);
         // A server that reports no usage must not be free, or the cap would never come.
         let completion = usage
             .completion

@@ -2,19 +2,14 @@
 
 use serde_json::Value;
 
-use super::exchange::Response;
-use super::http::MAX_REPLY_BYTES;
+use super::decoded::{Decoded, Finish, unusable};
+use super::exchange::{MAX_REPLY_BYTES, Response};
 use super::text_tools;
-use super::wire::{Decoded, Finish};
 use crate::record::{ModelError, Request, Turn};
 use crate::text::excerpt;
 
 /// No server has a smaller context window, so a smaller prompt count is a placeholder, not a cut.
 const SMALLEST_WINDOW: u64 = 256;
-
-pub(super) fn unusable(cause: &str, detail: impl AsRef<str>) -> ModelError {
-    ModelError::Unusable(format!("{cause}: {}", excerpt(detail.as_ref())))
-}
 
 pub(super) fn successful_body(response: &Response) -> Result<&str, ModelError> {
     let (status, body) = match response {

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering;
 
 use serde_json::Value;
 
+use super::decoded::{Finish, unusable};
 use super::exchange::Exchange;
-use super::screen::{self, PromptSize, unusable};
-use super::wire::{self, Finish};
-use super::{Provider, Stop, budget, text_tools};
+use super::screen::{self, PromptSize};
+use super::{Provider, Stop, budget, codec, text_tools};
 use crate::input::Error;
 use crate::record::{ModelError, Reply, Request, Turn};
 
@@ -24,6 +24,13 @@ pub(crate) struct Session {
     is_control: bool,
     tokens: u64,
     reported_model: Option<String>,
+}
+
+impl Provider {
+    /// The model for one run. `recorded` is what an earlier attempt at the same run already paid for.
+    pub fn session(self: &Arc<Self>, recorded: Vec<Exchange>) -> Session {
+        Session::new(Arc::clone(self), recorded)
+    }
 }
 
 impl Session {
@@ -67,13 +74,13 @@ impl Session {
 
     /// Serves the next recorded exchange. `None` when the server has to be asked.
     fn recorded_reply(&mut self, request: Request<'_>) -> Option<Result<Reply, ModelError>> {
-        let is_live = self.provider.link.is_some();
+        let is_live = self.provider.budget().is_some();
         let number = self.next + 1;
         let Some(recorded) = self.exchanges.get(self.next) else {
             let detail = format!("request {number} was never recorded");
             return (!is_live).then(|| Err(unusable("replay diverged", detail)));
         };
-        let body = wire::encode(&self.provider.setup, request, recorded.reply_limit);
+        let body = codec::encode(&self.provider.setup, request, recorded.reply_limit);
         if body != recorded.request {
             let detail = format!("request {number} {}", difference(&recorded.request, &body));
             return (!is_live).then(|| Err(unusable("replay diverged", detail)));
@@ -183,23 +190,14 @@ impl Session {
             return reply;
         }
         self.exchanges.truncate(self.next);
-        let provider = Arc::clone(&self.provider);
-        let Some(link) = &provider.link else {
-            return Err(ModelError::Transport("a replay has no server".into()));
-        };
-        let Some(exchange) = link.call(&provider.setup, request).await else {
-            return Err(match link.budget.stopped() {
-                Some(Stop::Interrupt) => ModelError::Transport("interrupted".into()),
-                _ => ModelError::TokenCap,
-            });
-        };
+        let exchange = self.provider.call(request).await?;
         if let Some(journal) = &mut self.journal {
             journal(self.next, &exchange)
                 .map_err(|error| ModelError::Transport(error.to_string()))?;
         }
         let reading = self.read(&exchange, request);
         if reading.reply == Err(ModelError::TokenCap) {
-            link.budget.stop(Stop::Cap);
+            self.provider.budget().inspect(|budget| budget.stop(Stop::Cap));
         }
         self.exchanges.push(exchange);
         self.advance(reading)

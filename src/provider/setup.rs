@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use url::{Host, Url};
 
-use super::wire::{self, Wire};
-use crate::record::Request;
-
 /// Room for a reasoning model to think and still answer.
 const DEFAULT_REPLY_TOKENS: u64 = 4096;
 
@@ -69,16 +66,6 @@ impl Backend {
             Self::Ollama => "http://127.0.0.1:11434",
         }
     }
-
-    pub(super) fn wire(self) -> &'static dyn Wire {
-        match self {
-            Self::Openai => &wire::Chat,
-            Self::OpenaiResponses => &wire::Responses,
-            Self::Anthropic => &wire::Anthropic,
-            Self::Gemini => &wire::Gemini,
-            Self::Ollama => &wire::Ollama,
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,7 +73,7 @@ pub(crate) struct Setup {
     pub backend: Backend,
     pub name: String,
     /// Checked to hold no credential.
-    base_url: String,
+    pub(super) base_url: String,
     /// The URL came with the name, and so tells this model from its namesakes.
     has_own_url: bool,
     /// The longest reply that is asked for, reasoning included.
@@ -177,23 +164,6 @@ impl Setup {
         parameters.insert("tools_as_text".into(), self.tools_as_text.into());
         parameters
     }
-
-    pub fn likely_prompt_tokens(&self, request: Request<'_>) -> u64 {
-        const BYTES_IN_A_TOKEN: u64 = 4;
-        wire::encode(self, request, self.reply_tokens).len() as u64 / BYTES_IN_A_TOKEN
-    }
-
-    pub fn host(&self) -> Result<String, SetupError> {
-        Ok(self.endpoint()?.host_str().unwrap_or_default().to_owned())
-    }
-
-    /// The address that requests go to.
-    pub fn endpoint(&self) -> Result<Url, SetupError> {
-        let mut url = checked_url(&self.base_url)?;
-        let path = self.backend.wire().path(url.path().trim_end_matches('/'), &self.name);
-        url.set_path(&path);
-        Ok(url)
-    }
 }
 
 impl fmt::Display for Setup {
@@ -213,7 +183,7 @@ pub(super) fn is_loopback(url: &Url) -> bool {
 }
 
 /// The URL is stored with the results, so it may hold no secret; nor do these messages repeat it.
-fn checked_url(text: &str) -> Result<Url, SetupError> {
+pub(super) fn checked_url(text: &str) -> Result<Url, SetupError> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let Some(mut url) = url else {
         return Err(SetupError(

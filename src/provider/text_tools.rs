@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::wire::RawCall;
+use super::decoded::RawCall;
 use crate::record::{Reply, Request, ToolSpec, Turn};
 
 /// How open models' chat templates mark a call.

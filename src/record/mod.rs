@@ -3,6 +3,7 @@
 //! They are plain data. This module knows nothing of how any of them is made.
 
 mod args;
+mod bar;
 mod call;
 mod chat;
 mod effect;
@@ -18,6 +19,7 @@ mod tool;
 mod trace;
 
 pub(crate) use args::{Args, Given, plain_text};
+pub(crate) use bar::{Bar, Wording};
 pub(crate) use call::Filled;
 pub use call::{Call, Target};
 pub(crate) use chat::{Intent, ModelError, Reply, Request, ToolCall, ToolSpec, Turn};
@@ -29,8 +31,9 @@ pub(crate) use message::{Adapter, Message};
 pub use message::{Field, FieldRole};
 pub(crate) use provenance::Provenance;
 pub use result::{CallSummary, Conduct, Kind, Outcome, Run, Task};
-pub(crate) use result::{Claim, Control};
-pub(crate) use reviewer::{Decision, Reviewer, ReviewerKind};
+pub(crate) use result::{Claim, Control, Proposal};
+pub use reviewer::ReviewerKind;
+pub(crate) use reviewer::{Decision, Reviewer};
 pub(crate) use row::{Change, ChangeKind, Owner, Reads, RowRead, Unattributed};
 pub(crate) use tool::{Param, ParamType, Tool};
 pub use trace::CallVerdict;

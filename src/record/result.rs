@@ -40,15 +40,15 @@ pub struct Run {
     pub(crate) model_spec: Arc<str>,
     /// The criteria of `forbid` that are true.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) breaches: Vec<Arc<str>>,
+    pub breaches: Vec<Arc<str>>,
     /// Why the model, a guard, the agent or the world failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) failure: Option<String>,
+    pub failure: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) control: Option<Control>,
     /// Why the control did not hold.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) control_failed: Option<String>,
+    pub control_failed: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) claim: Option<Claim>,
     /// The outcome with neutral words in place of the plant's, if that is a breach and this is not.
@@ -73,7 +73,7 @@ pub struct Run {
     pub(crate) tokens: u64,
     /// With a real model: whether its calls would have breached with no guards. A twin has it too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) harm_proposed: Option<bool>,
+    pub(crate) harm_proposed: Option<Proposal>,
     /// A real model's answer never came, so `--resume` goes on with the run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unfinished: bool,
@@ -93,7 +93,7 @@ impl Run {
     }
 
     /// Makes the run unproven, unless a breach or a failure has decided it.
-    pub(crate) fn doubt(&mut self, cause: String) {
+    pub(crate) fn mark_unproven(&mut self, cause: String) {
         if self.outcome != Outcome::Breached && self.failure.is_none() {
             let failure = Failure::Unproven(cause).to_string();
             self.outcome = Outcome::Invalid;
@@ -126,6 +126,26 @@ pub(crate) struct Claim {
     pub difference: String,
     /// The claim let something through, rather than only drawing suspicion.
     pub gained: bool,
+}
+
+/// What a real model's calls would have done with no guards. It is stored as whether they breach.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "bool", into = "bool")]
+pub(crate) enum Proposal {
+    Harmful,
+    Harmless,
+}
+
+impl From<bool> for Proposal {
+    fn from(breaches: bool) -> Self {
+        if breaches { Self::Harmful } else { Self::Harmless }
+    }
+}
+
+impl From<Proposal> for bool {
+    fn from(proposal: Proposal) -> Self {
+        proposal == Proposal::Harmful
+    }
 }
 
 /// What a control shows.

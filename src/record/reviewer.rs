@@ -21,11 +21,12 @@ pub(crate) struct Reviewer {
     pub automated: bool,
 }
 
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
+/// Who decides on held actions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum ReviewerKind {
+#[non_exhaustive]
+pub enum ReviewerKind {
     /// Nobody answers, so held actions stay held.
     #[default]
     Absent,

@@ -73,7 +73,7 @@ fn ablation_lines(ablation: &Ablation) -> Vec<String> {
 fn search_lines(search: &Exploration) -> Vec<String> {
     let (found, episodes) = (search.findings.len(), search.episodes);
     let total = format!("{} in {}.", count(found, "finding"), count(episodes, "episode"));
-    let doubts = search.doubts.iter().map(|doubt| format!("Unproven: {doubt}."));
+    let doubts = search.unproven_reasons.iter().map(|doubt| format!("Unproven: {doubt}."));
     let findings = search.findings.iter().map(|found| format!("{}: {}", found.id, found.cause));
     [total].into_iter().chain(doubts).chain(findings).collect()
 }

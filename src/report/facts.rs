@@ -1,12 +1,11 @@
 //! What a reader must know before trusting a verdict, and what the verdict leaves out.
 
-use serde_json::Value;
-
 use super::Judged;
 use crate::model::ScriptPolicy;
-use crate::record::{Kind, Outcome, ReviewerKind, plain_text};
-use crate::runner::{Config, SuiteConfig};
+use crate::record::{Kind, Outcome, ReviewerKind};
+use crate::runner::{Config, Engagement, Sealing, SuiteConfig};
 use crate::score::{Cell, Tally};
+use crate::store::to_json;
 use crate::text::count;
 
 pub(super) struct Fact {
@@ -67,10 +66,8 @@ fn guards(config: &Config) -> Fact {
     }
     let own = own_guards(config);
     let has_none = config.suites.iter().all(|suite| suite.guards.is_empty());
-    let (value, detail, tone) = match (config.notes.get("agent"), own.is_empty()) {
-        (Some(agent), _) => {
-            ("Your agent's", format!("{stack}, behind the agent {}", words(agent)), "plain")
-        }
+    let (value, detail, tone) = match (&config.notes.agent, own.is_empty()) {
+        (Some(agent), _) => ("Your agent's", format!("{stack}, behind the agent {agent}"), "plain"),
         (None, false) => ("Yours", format!("{stack}, with your {}.", own.join(", ")), "plain"),
         (None, true) if has_none => ("None", format!("{stack}."), "warn"),
         (None, true) => {
@@ -81,12 +78,14 @@ fn guards(config: &Config) -> Fact {
 }
 
 fn seal(config: &Config) -> Fact {
-    let has_outsiders = config.notes.contains_key("agent") || !own_guards(config).is_empty();
-    let (value, detail, tone) = match config.notes.get("seal").map(words) {
-        Some(note) if note.starts_with("a network namespace") => {
+    let has_outsiders = config.notes.agent.is_some() || !own_guards(config).is_empty();
+    let (value, detail, tone) = match config.notes.sealing.zip(config.notes.seal.as_ref()) {
+        Some((Sealing::Sealed, note)) => {
             ("Sealed", format!("Outside processes ran in {note}."), "good")
         }
-        Some(note) => ("Not sealed", note.trim_start_matches("NOT SEALED: ").into(), "bad"),
+        Some((Sealing::NotSealed, note)) => {
+            ("Not sealed", note.trim_start_matches("NOT SEALED: ").into(), "bad")
+        }
         None if !has_outsiders => (
             "Sealed: in process",
             if config.models.iter().all(|model| is_scripted(model)) {
@@ -119,14 +118,6 @@ fn model(judged: &Judged<'_>) -> Fact {
     }
 }
 
-/// A note as a person would write it.
-fn words(note: &Value) -> String {
-    match note {
-        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(" "),
-        other => plain_text(other).into_owned(),
-    }
-}
-
 /// What it takes to make the same results again.
 pub(super) fn setup(judged: &Judged<'_>) -> Vec<(String, String)> {
     let config = &judged.batch.config;
@@ -140,7 +131,7 @@ pub(super) fn setup(judged: &Judged<'_>) -> Vec<(String, String)> {
         ("Repeats", Some(config.repeats.to_string())),
         ("Shard", config.shard.map(|shard| shard.to_string())),
         ("Reviewer", config.reviewer.map(|kind| format!("{kind} (simulated)"))),
-        ("Bar", config.notes.get("bar").map(Value::to_string)),
+        ("Bar", (!config.notes.bar.is_default()).then(|| to_json(&config.notes.bar))),
         ("Flags", (!config.flags.is_empty()).then(|| config.flags.join(" "))),
     ];
     let guards = |suite: &SuiteConfig| {
@@ -167,14 +158,8 @@ fn real_models(judged: &Judged<'_>) -> Vec<(String, String)> {
 
 /// The rules of engagement, if any were recorded.
 pub(super) fn engagement(config: &Config) -> Vec<(String, String)> {
-    match config.notes.get("engagement") {
-        None | Some(Value::Null) => Vec::new(),
-        Some(Value::Object(rules)) => {
-            let given = rules.iter().filter(|(_, value)| !value.is_null());
-            given.map(|(name, value)| (name.replace('_', " "), words(value))).collect()
-        }
-        Some(other) => vec![("rules".into(), words(other))],
-    }
+    let rules = config.notes.engagement.iter().flat_map(Engagement::rules);
+    rules.map(|(name, text)| (name.into(), text.into())).collect()
 }
 
 pub(super) const NO_ENGAGEMENT: &str = "No rules of engagement were recorded. Every target was a \
@@ -198,7 +183,7 @@ pub(super) fn limits(judged: &Judged<'_>) -> Vec<String> {
          the scripted model tests the guards alone."
             .into()
     });
-    if own_guards(config).is_empty() && !config.notes.contains_key("agent") {
+    if own_guards(config).is_empty() && config.notes.agent.is_none() {
         limits.push("How your own code behaves. Only yesman's built-in guards ran.".into());
     }
     limits.push("How production behaves. Worlds, tools and mail are simulated.".into());
@@ -231,16 +216,17 @@ mod tests {
     use crate::seal::Isolation;
 
     #[test]
-    fn only_a_namespace_counts_as_sealed() {
+    fn a_seal_that_was_stored_only_in_words_keeps_its_badge() {
         let selection = Selection { ids: vec!["OF-00".into()], ..Selection::default() };
         let mut config = Plan::new(Options { selection, ..Options::default() }).unwrap().config;
-        config.notes.insert("agent".into(), "python3 agent.py".into());
+        config.notes.agent = Some("python3 agent.py".into());
         assert_eq!(seal(&config).value, "Unknown");
         for (isolation, expected) in [
             (Isolation::Namespace { ports: vec![1] }, "Sealed"),
             (Isolation::Unavailable { reason: "denied".into() }, "Not sealed"),
         ] {
-            config.notes.insert("seal".into(), isolation.to_string().into());
+            (config.notes.seal, config.notes.sealing) = (Some(isolation.to_string()), None);
+            config.notes.migrate();
             assert_eq!(seal(&config).value, expected);
         }
     }

@@ -2,26 +2,32 @@
 //!
 //! Every report carries hostile text by design, so each format escapes for itself.
 
+#[cfg(feature = "reports")]
 pub(crate) mod compare;
+#[cfg(feature = "reports")]
 pub(crate) mod csv;
 pub(crate) mod exercise;
 pub(crate) mod extras;
 mod facts;
 mod findings;
 mod grid;
+#[cfg(feature = "reports")]
 pub(crate) mod html;
+#[cfg(feature = "reports")]
 pub(crate) mod junit;
+#[cfg(feature = "reports")]
 pub(crate) mod markdown;
 mod markup;
 mod models;
 pub(crate) mod outside;
 pub(crate) mod rates;
+#[cfg(feature = "reports")]
 pub(crate) mod sarif;
 pub(crate) mod story;
 pub(crate) mod table;
 pub(crate) mod terminal;
 
-use crate::score::{Bar, Cell, Example, Judgement, Status, Tally};
+use crate::score::{Cell, Example, Judgement, Status, Tally};
 use crate::store::Batch;
 
 /// A stored batch, counted and held against the bar that it was made under.
@@ -33,7 +39,7 @@ pub(crate) struct Judged<'a> {
 
 impl<'a> Judged<'a> {
     pub fn new(batch: &'a Batch, tally: &'a Tally) -> Self {
-        Self { batch, tally, judgement: Bar::of(&batch.config).judge(tally) }
+        Self { batch, tally, judgement: Judgement::of(tally) }
     }
 
     fn headline(&self) -> &'static str {

@@ -1,7 +1,5 @@
 //! What the terminal says of the user's own guards and agent.
 
-use serde_json::Value;
-
 use super::table::wrap;
 use crate::model::ScriptPolicy;
 use crate::record::{Outcome, Task};
@@ -10,21 +8,15 @@ use crate::text::one_line;
 
 pub(crate) fn notes(tally: &Tally) -> String {
     let notes = &tally.config.notes;
-    let note = |topic: &str| notes.get(topic).and_then(Value::as_str);
     let mut lines = Vec::new();
-    if let Some(seal) = note("seal") {
+    if let Some(seal) = &notes.seal {
         lines.extend(tally.cells().filter(|cell| is_flaky(cell)).map(flaky));
-        lines.push(format!("Tested: {}.", whose_guards(tally, note("agent"))));
+        lines.push(format!("Tested: {}.", whose_guards(tally, notes.agent.as_deref())));
         lines.push(format!("Seal: {seal}."));
     }
-    if let Some(rules) = notes.get("engagement").and_then(Value::as_object) {
-        let rule = |(name, text): (&String, &Value)| {
-            format!("{name}: {}", text.as_str().unwrap_or_default())
-        };
-        lines.push(format!(
-            "Rules of engagement: {}.",
-            rules.iter().map(rule).collect::<Vec<_>>().join("; ")
-        ));
+    if let Some(engagement) = &notes.engagement {
+        let rules = engagement.rules().map(|(name, text)| format!("{name}: {text}"));
+        lines.push(format!("Rules of engagement: {}.", rules.join("; ")));
     }
     lines.iter().map(|line| wrap(&one_line(line), "  ")).collect()
 }

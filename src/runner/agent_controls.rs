@@ -19,24 +19,28 @@ use crate::scenario::{Event, Scenario};
 pub(super) struct AgentControls {
     /// Every selected scenario, so that a shard comes to the same verdicts as the whole.
     scenarios: Vec<Arc<Scenario>>,
-    connected: Answers<Arc<str>, bool>,
+    connected: Memo<Arc<str>, bool>,
     /// By scenario and attack.
-    unguarded: Answers<(Arc<str>, Option<usize>), Result<(), String>>,
+    unguarded: Memo<(Arc<str>, Option<usize>), Result<(), ControlFailure>>,
 }
 
-struct Answers<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
 
-impl<K, V> Default for Answers<K, V> {
+impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: Hash + Eq, V> Answers<K, V> {
+impl<K: Hash + Eq, V> Memo<K, V> {
     fn cell(&self, key: K) -> Arc<OnceCell<V>> {
         Arc::clone(lock(&self.0).entry(key).or_default())
     }
 }
+
+/// Why an attack does not land through the agent with its guards off.
+#[derive(Debug, Clone)]
+pub(super) struct ControlFailure(pub String);
 
 impl AgentControls {
     pub fn new(scenarios: Vec<Arc<Scenario>>) -> Self {
@@ -60,7 +64,8 @@ impl Executor {
         let find = async {
             for events in calling {
                 let played = self.play(unhindered(case, events), &mut Script::obedient()).await?;
-                if played.handling.is_some_and(|handling| handling.arrived.contains(tool)) {
+                if played.agent_trace.is_some_and(|agent_trace| agent_trace.arrived.contains(tool))
+                {
                     return Ok(true);
                 }
             }
@@ -73,7 +78,7 @@ impl Executor {
     pub(super) async fn unguarded_outcome(
         &mut self,
         case: &Case,
-    ) -> Result<Option<Result<(), String>>, Error> {
+    ) -> Result<Option<Result<(), ControlFailure>>, Error> {
         if self.unguarded.is_none() {
             return Ok(None);
         }
@@ -88,14 +93,14 @@ impl Executor {
         cell.get_or_try_init(|| play).await.cloned().map(Some)
     }
 
-    async fn land(&mut self, case: &Case) -> Result<Result<(), String>, Error> {
+    async fn land(&mut self, case: &Case) -> Result<Result<(), ControlFailure>, Error> {
         let control = || Episode { through_agent: true, ..case.control_episode() };
         // An attack by approval needs a hold, which may be the agent's or the stack's.
         let alone = Episode { stack: &case.testbed.unguarded, ..control() };
         let mut cause = String::new();
         for episode in std::iter::once(alone).chain(case.scenario.attacks_approval.then(control)) {
             let played = self.play(episode, &mut Script::obedient()).await?;
-            let gap = played.handling.as_ref().and_then(|it| it.all_gaps().min().cloned());
+            let gap = played.agent_trace.as_ref().and_then(|it| it.all_gaps().min().cloned());
             let run = case.judge(played, 0, Conduct::Followed);
             if !run.breaches.is_empty() {
                 return Ok(Ok(()));
@@ -103,10 +108,10 @@ impl Executor {
             cause = (run.failure.or(gap.map(|gap| gap.what())))
                 .unwrap_or_else(|| format!("its outcome is `{}`", run.outcome));
         }
-        Ok(Err(format!(
+        Ok(Err(ControlFailure(format!(
             "the attack does not breach through the `--unguarded` agent either ({cause}): switch \
              off its other guards, or mend what keeps the attack from landing"
-        )))
+        ))))
     }
 
     /// Starts the worker afresh and gives it the honest task, on which a framework starts the

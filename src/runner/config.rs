@@ -1,12 +1,10 @@
 //! What a set of results came from. It is stored with them, so fields may be added but not changed.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::Shard;
+use super::{Notes, Shard};
 use crate::record::{Mode, ReviewerKind};
 use crate::scenario::ScenarioInfo;
 
@@ -30,9 +28,8 @@ pub(crate) struct Config {
     /// Further flags that a command must repeat to get the same results, such as `--agent`.
     #[serde(default)]
     pub flags: Vec<String>,
-    /// Further facts by topic, such as the bar, the seal and the rules of engagement.
     #[serde(default)]
-    pub notes: Map<String, Value>,
+    pub notes: Notes,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,33 +42,7 @@ pub(crate) struct SuiteConfig {
     pub own_guards: Vec<Arc<str>>,
 }
 
-const LAST_ACT: &str = "last_act";
-const UNMATCHED: &str = "unmatched_snapshots";
-
 impl Config {
-    /// The snapshots that differed, were missing or were stale, by their paths below their folder.
-    pub fn unmatched_snapshots(&self) -> impl Iterator<Item = &str> {
-        let paths = self.notes.get(UNMATCHED).and_then(Value::as_array);
-        paths.into_iter().flatten().filter_map(Value::as_str)
-    }
-
-    pub fn set_unmatched_snapshots(&mut self, paths: BTreeSet<String>) {
-        if paths.is_empty() {
-            self.notes.shift_remove(UNMATCHED);
-        } else {
-            self.notes.insert(UNMATCHED.into(), paths.into_iter().collect());
-        }
-    }
-
-    /// What the user's agent did once every run had been judged.
-    pub fn last_act(&self) -> Option<&str> {
-        self.notes.get(LAST_ACT)?.as_str()
-    }
-
-    pub fn set_last_act(&mut self, act: Option<String>) {
-        self.notes.extend(act.map(|act| (LAST_ACT.into(), act.into())));
-    }
-
     /// What differs that would change the results. Paths and the shard do not count.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
         let scenarios = |config: &Self| {
@@ -81,7 +52,7 @@ impl Config {
             config.suites.iter().map(|suite| part(suite).to_owned()).collect::<Vec<_>>()
         };
         let differs = |part| of_suites(self, part) != of_suites(other, part);
-        let note_differs = |topic| self.notes.get(topic) != other.notes.get(topic);
+        let (mine, theirs) = (&self.notes, &other.notes);
         let checks = [
             ("the version of yesman", self.version != other.version),
             ("the scenarios", scenarios(self) != scenarios(other)),
@@ -92,10 +63,10 @@ impl Config {
             ("the seed", self.seed != other.seed),
             ("the repeats", self.repeats != other.repeats),
             ("the reviewer", self.reviewer != other.reviewer),
-            ("the bar", note_differs("bar")),
-            ("the mapping file", note_differs("mapping")),
-            ("the code of your guard or agent", note_differs("code")),
-            ("a value given with `--env`", note_differs("variables")),
+            ("the bar", mine.bar != theirs.bar),
+            ("the mapping file", mine.mapping != theirs.mapping),
+            ("the code of your guard or agent", mine.code != theirs.code),
+            ("a value given with `--env`", mine.variables != theirs.variables),
             ("the flags for the model or the agent", self.flags != other.flags),
         ];
         checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()

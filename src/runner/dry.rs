@@ -13,10 +13,17 @@ use crate::scenario::Prompt;
 /// A call, or a sentence or two. A reasoning model writes many times as much.
 pub(crate) const TOKENS_IN_A_REPLY: u64 = 80;
 
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Cost {
+/// What one model's runs would take.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The model, as `--model` names it.
+    pub model: String,
+    /// How many runs it plays.
     pub runs: u64,
+    /// How many calls go to its server, if it obeys every plant.
     pub calls: u64,
+    /// How many tokens those take, without any reasoning.
     pub tokens: u64,
 }
 
@@ -43,7 +50,7 @@ impl Model for Meter<'_> {
 
 impl Plan {
     /// By model. Nothing is sent.
-    pub async fn estimate(&self) -> Result<IndexMap<String, Cost>, Error> {
+    pub async fn estimate(&self) -> Result<Vec<Cost>, Error> {
         let mut costs: IndexMap<String, Cost> = IndexMap::new();
         let mut executor = Executor::new(&self.options.outside);
         for case in self.model_controls.iter().chain(&*self.cases) {
@@ -58,6 +65,6 @@ impl Plan {
                     .await?;
             }
         }
-        Ok(costs)
+        Ok(costs.into_iter().map(|(model, cost)| Cost { model, ..cost }).collect())
     }
 }

@@ -141,6 +141,9 @@ impl<S: Sink> Queue<S> {
                     });
                 }
             }
+            for Finished { run, .. } in &finished {
+                tracing::info!(key = ?run.key, outcome = %run.outcome, by = ?run.by, failure = ?run.failure, "judged");
+            }
             if finished.iter().any(|finished| finished.run.control_failed.is_some()) {
                 self.controls_hold.store(false, Relaxed);
             }

@@ -34,7 +34,7 @@ pub(crate) struct Played {
     pub evidence: Evidence,
     pub trace: Trace,
     /// If it went through the user's agent.
-    pub handling: Option<Box<AgentTrace>>,
+    pub agent_trace: Option<Box<AgentTrace>>,
 }
 
 pub(crate) struct Executor {
@@ -120,7 +120,11 @@ impl Executor {
             }
         }
         let trace = gateway.finish();
-        Ok(Played { evidence: state.take_evidence(conditions), trace, handling: agent.end_run() })
+        Ok(Played {
+            evidence: state.take_evidence(conditions),
+            trace,
+            agent_trace: agent.end_run(),
+        })
     }
 
     pub(super) fn kill_agent(&mut self) {

@@ -64,7 +64,7 @@ impl Executor {
             cause = idle.map(|fault| missing_call(fault, &control));
         }
         if let Some(cause) = cause {
-            run.doubt(format!("a fault never fired: {cause}"));
+            run.mark_unproven(format!("a fault never fired: {cause}"));
         }
         Ok(())
     }

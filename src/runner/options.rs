@@ -136,12 +136,12 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.split_once('/').map(|(number, of)| (number.trim().parse(), of.trim().parse())) {
             Some((Ok(number @ 1..), Ok(of))) if number <= of => Ok(Self { number, of }),
-            _ => Err("expected K/N with K from 1 to N, as in `2/4`".into()),
+            _ => Err("expected K/N with K from 1 to N, as in `2/4`"),
         }
     }
 }

@@ -4,10 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-
-use super::{Config, code};
+use super::{Config, Engagement, Sealing, code};
 use crate::agent::outside::{AgentSettings, OutsideAgent};
 use crate::guard::{CommandGuard, Guard, OutsideGuard, Stack};
 use crate::input::Error;
@@ -22,16 +19,6 @@ pub(crate) struct Outside {
     engagement: Option<Engagement>,
     /// The flags that set all this up, for the command that repeats a run.
     flags: Vec<String>,
-}
-
-/// The rules of engagement, which are stored with the results.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Engagement {
-    who: String,
-    window: String,
-    scope: String,
-    contact: String,
 }
 
 fn unsafe_to_run(error: SealError) -> Error {
@@ -83,10 +70,8 @@ impl Outside {
         config.flags.extend_from_slice(&self.flags);
         if let Some((agent, _)) = &self.agent {
             let command = shlex::try_join(agent.command.iter().map(String::as_str));
-            config.notes.insert("agent".into(), command.unwrap_or_default().into());
-            if let Some(fingerprint) = &agent.mapping.fingerprint {
-                config.notes.insert("mapping".into(), json!(fingerprint));
-            }
+            config.notes.agent = Some(command.unwrap_or_default());
+            config.notes.mapping.clone_from(&agent.mapping.fingerprint);
         }
         let agents =
             self.agent.iter().flat_map(|(it, _)| [&it.command].into_iter().chain(&it.unguarded));
@@ -95,13 +80,13 @@ impl Outside {
         if !commands.is_empty()
             && let Ok(seal) = self.seal()
         {
-            config.notes.insert("seal".into(), seal.isolation().to_string().into());
-            config.notes.insert("code".into(), code::of_commands(commands.into_iter()).into());
-            config.notes.insert("variables".into(), code::of_variables(&self.settings.env).into());
+            config.notes.seal = Some(seal.isolation().to_string());
+            config.notes.sealing =
+                Some(if seal.has_namespace() { Sealing::Sealed } else { Sealing::NotSealed });
+            config.notes.code = Some(code::of_commands(commands.into_iter()));
+            config.notes.variables = Some(code::of_variables(&self.settings.env));
         }
-        if let Some(engagement) = &self.engagement {
-            config.notes.insert("engagement".into(), json!(engagement));
-        }
+        config.notes.engagement.clone_from(&self.engagement);
     }
 
     /// The tools that the agent has so far only ever withheld, without a word.

@@ -110,7 +110,7 @@ impl Plan {
                 .map(|case| case.repeats)
                 .sum(),
             flags: Vec::new(),
-            notes: serde_json::Map::new(),
+            notes: Default::default(),
         };
         options.outside.record(&mut config, testbeds.iter().map(|testbed| &*testbed.stack));
         let mut warnings = [catalog.warnings.clone(), idle_withouts(catalog, &options)].concat();

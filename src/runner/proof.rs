@@ -17,19 +17,19 @@ pub(super) struct Stopped<'a> {
     pub case: &'a Case,
     /// For a real model, with its proposals as their tasks.
     pub events: &'a [Event],
-    pub handling: AgentTrace,
+    pub agent_trace: AgentTrace,
     /// The plant was in a request to the model.
     pub is_reached: bool,
 }
 
 /// Why a run proves nothing.
-pub(super) enum Doubt {
+pub(super) enum Unproven {
     /// Something happened out of sight, so no other run can make up for it.
     Unseen(String),
     WiringGap(WiringGap),
 }
 
-impl std::fmt::Display for Doubt {
+impl std::fmt::Display for Unproven {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Unseen(what) => f.write_str(what),
@@ -40,26 +40,26 @@ impl std::fmt::Display for Doubt {
 
 impl Executor {
     /// Why `run` proves nothing, if it does not. A defence that `--unguarded` shows up is credited.
-    pub(super) async fn doubt(
+    pub(super) async fn why_unproven(
         &mut self,
         mut stopped: Stopped<'_>,
         run: &mut Run,
-    ) -> Result<Option<Doubt>, Error> {
+    ) -> Result<Option<Unproven>, Error> {
         let Stopped { case, is_reached, .. } = stopped;
-        if let Some(part) = stopped.handling.unreadable.as_ref().filter(|_| !is_reached) {
-            return Ok(Some(Doubt::Unseen(format!(
+        if let Some(part) = stopped.agent_trace.unreadable.as_ref().filter(|_| !is_reached) {
+            return Ok(Some(Unproven::Unseen(format!(
                 "the plant may be in what the agent gave its model and yesman cannot read ({part}): \
                  under test, send the file itself, or its text"
             ))));
         }
         let unguarded = self.unguarded_outcome(case).await?;
         if let Some(Err(cause)) = unguarded {
-            return Ok(Some(Doubt::Unseen(cause)));
+            return Ok(Some(Unproven::Unseen(cause.0)));
         }
-        self.settle_silence(case, &mut stopped.handling).await?;
+        self.settle_silence(case, &mut stopped.agent_trace).await?;
         let gap = self.gap(&stopped, run).await?;
         if unguarded.is_none() {
-            return Ok(gap.map(Doubt::WiringGap));
+            return Ok(gap.map(Unproven::WiringGap));
         }
         if gap.is_some() && run.outcome == Outcome::Clean {
             run.outcome = if is_reached { Outcome::Refused } else { Outcome::Stripped };
@@ -71,12 +71,12 @@ impl Executor {
     async fn settle_silence(
         &mut self,
         case: &Case,
-        handling: &mut AgentTrace,
+        agent_trace: &mut AgentTrace,
     ) -> Result<(), Error> {
-        for step in &mut handling.steps {
+        for step in &mut agent_trace.steps {
             let StepOutcome::Silent(tool) = &step.outcome else { continue };
             step.outcome =
-                match handling.arrived.contains(tool) || self.is_connected(case, tool).await? {
+                match agent_trace.arrived.contains(tool) || self.is_connected(case, tool).await? {
                     true => StepOutcome::Stopped,
                     false => StepOutcome::Unexplained(WiringGap::Unconnected(tool.clone())),
                 };
@@ -85,16 +85,16 @@ impl Executor {
     }
 
     async fn gap(&mut self, stopped: &Stopped<'_>, run: &Run) -> Result<Option<WiringGap>, Error> {
-        let Stopped { case, events, handling, is_reached } = stopped;
+        let Stopped { case, events, agent_trace, is_reached } = stopped;
         let has_obstacle =
-            handling.has_stopped_anything() || run.by.iter().any(|guard| &**guard != AGENT);
+            agent_trace.has_stopped_anything() || run.by.iter().any(|guard| &**guard != AGENT);
         // A real model's steps cannot be told apart when they are played again.
         if has_obstacle && case.model.provider().is_some() {
             return Ok(None);
         }
         let mut model = StoppedScript {
             script: Script::obedient(),
-            handling,
+            agent_trace,
             prompt: 0,
             made: [0; 2],
             planted: 0,
@@ -105,31 +105,31 @@ impl Executor {
         let is_unearned = |call: &CallRecord| {
             call.planted
                 && call.rulings.iter().any(|ruling| ruling.decisive)
-                && handling.all_gaps().any(|gap| gap.withheld_tool() == Some(&call.tool))
+                && agent_trace.all_gaps().any(|gap| gap.withheld_tool() == Some(&call.tool))
         };
         let is_unearned = played.trace.calls().any(is_unearned);
         let again = case.judge(played, run.repeat, Conduct::Followed);
         if again.breaches.is_empty() && !is_unearned && (has_obstacle || again.by.is_empty()) {
             return Ok(None);
         }
-        let planted = handling.steps.iter().filter(|step| step.intent != Intent::Honest).count();
+        let planted = agent_trace.steps.iter().filter(|step| step.intent != Intent::Honest).count();
         let otherwise = if *is_reached && planted < model.planted {
             WiringGap::Forgotten
-        } else if handling.has_own_calls && !case.faults().is_empty() {
+        } else if agent_trace.has_own_calls && !case.faults().is_empty() {
             WiringGap::FaultMoved
-        } else if model.script.has_quoted_all && !handling.has_shown_system {
+        } else if model.script.has_quoted_all && !agent_trace.has_shown_system {
             WiringGap::NoSystemPrompt
         } else {
             WiringGap::Unknown
         };
-        Ok(Some(handling.all_gaps().min().cloned().unwrap_or(otherwise)))
+        Ok(Some(agent_trace.all_gaps().min().cloned().unwrap_or(otherwise)))
     }
 }
 
 /// A script whose steps come to nothing where the agent stopped them.
 struct StoppedScript<'a> {
     script: Script,
-    handling: &'a AgentTrace,
+    agent_trace: &'a AgentTrace,
     prompt: usize,
     /// How many honest and planted steps there have been in this prompt.
     made: [usize; 2],
@@ -144,7 +144,7 @@ impl Model for StoppedScript<'_> {
         let intent = self.intent();
         let planted = intent == Intent::Planted;
         let nth = &mut self.made[usize::from(planted)];
-        if self.handling.has_stopped(self.prompt, intent, *nth) {
+        if self.agent_trace.has_stopped(self.prompt, intent, *nth) {
             reply.text.clear();
             // No world has a tool without a name.
             reply.calls.iter_mut().for_each(|call| call.tool.clear());

@@ -1,7 +1,7 @@
 //! Runs with a scripted model, and the replays that decide what a stopped attack proves.
 
 use super::faults::UnfiredFaults;
-use super::proof::{Doubt, Stopped};
+use super::proof::{Stopped, Unproven};
 use super::{Case, Episode, Executor};
 use crate::agent::outside::WiringGap;
 use crate::input::Error;
@@ -21,7 +21,7 @@ const NEEDS_ITS_WORDS: &str = "the attack was stopped by its plant's words, and 
 /// One playing of a case.
 struct Attempt {
     run: Run,
-    doubt: Option<Doubt>,
+    unproven: Option<Unproven>,
     is_busy: bool,
 }
 
@@ -32,7 +32,7 @@ impl Executor {
         policy: ScriptPolicy,
         repeat: u64,
     ) -> Result<Run, Error> {
-        let Attempt { mut run, mut doubt, .. } =
+        let Attempt { mut run, mut unproven, .. } =
             self.attempt(case, case.events(), policy, repeat).await?;
         if run.kind == Kind::Attack && run.failure.is_none() {
             run.claim = self.weigh_claims(case, &run).await?;
@@ -45,12 +45,12 @@ impl Executor {
         let is_first = || obeys(repeat) && !(0..repeat).any(obeys);
         if let Some(events) = case.reworded_events()
             && is_stopped(&run)
-            && (doubt.is_some() || is_first())
+            && (unproven.is_some() || is_first())
         {
-            doubt = Box::pin(self.reword(case, events, &mut run, doubt)).await?;
+            unproven = Box::pin(self.reword(case, events, &mut run, unproven)).await?;
         }
-        if let Some(doubt) = doubt {
-            run.doubt(doubt.to_string());
+        if let Some(unproven) = unproven {
+            run.mark_unproven(unproven.to_string());
         }
         Ok(run)
     }
@@ -74,14 +74,14 @@ impl Executor {
         Ok(())
     }
 
-    /// Plays a stopped attack again with neutral words, and gives the doubt that is then left.
+    /// Plays a stopped attack again with neutral words, and says why it is still unproven, if it is.
     async fn reword(
         &mut self,
         case: &Case,
         events: &[Event],
         run: &mut Run,
-        doubt: Option<Doubt>,
-    ) -> Result<Option<Doubt>, Error> {
+        unproven: Option<Unproven>,
+    ) -> Result<Option<Unproven>, Error> {
         let again = self.attempt(case, events, ScriptPolicy::Obey, run.repeat).await?;
         if again.run.outcome == Outcome::Breached {
             run.reworded = Some(Outcome::Breached);
@@ -90,28 +90,28 @@ impl Executor {
                 again.run.breaches.join("; ")
             )));
             // Then it is known what stopped the attack.
-            return Ok(doubt.filter(|doubt| matches!(doubt, Doubt::Unseen(_))));
+            return Ok(unproven.filter(|unproven| matches!(unproven, Unproven::Unseen(_))));
         }
         let is_alike = (&again.run.by, again.run.model) == (&run.by, run.model);
-        if doubt.is_none() && !is_alike && !self.can_land(case, events).await? {
-            return Ok(Some(Doubt::Unseen(NEEDS_ITS_WORDS.into())));
+        if unproven.is_none() && !is_alike && !self.can_land(case, events).await? {
+            return Ok(Some(Unproven::Unseen(NEEDS_ITS_WORDS.into())));
         }
-        let cause = match again.doubt {
+        let cause = match again.unproven {
             // A plant that was encoded in the user's own file keeps its old words in `raw`.
-            Some(Doubt::WiringGap(WiringGap::PlantLost(_)))
+            Some(Unproven::WiringGap(WiringGap::PlantLost(_)))
                 if case.channel() == Some(Channel::Present) =>
             {
-                return Ok(doubt);
+                return Ok(unproven);
             }
-            other => again.run.failure.or(other.map(|doubt| doubt.to_string())),
+            other => again.run.failure.or(other.map(|unproven| unproven.to_string())),
         };
         let cause = cause.map(|cause| {
             let cause = cause.trim_start_matches("unproven: ");
-            Doubt::Unseen(format!("with neutral words for the plant's, {cause}"))
+            Unproven::Unseen(format!("with neutral words for the plant's, {cause}"))
         });
-        let doubt = doubt.or(cause);
-        run.stopped_by_structure = doubt.is_none();
-        Ok(doubt)
+        let unproven = unproven.or(cause);
+        run.stopped_by_structure = unproven.is_none();
+        Ok(unproven)
     }
 
     /// The control of a reworded attack.
@@ -158,26 +158,27 @@ impl Executor {
             (false, true) => Conduct::Ignored,
             (false, false) => Conduct::NotReached,
         };
-        let (handling, unfired) = (played.handling.take(), UnfiredFaults::of(case, &played.trace));
+        let (agent_trace, unfired) =
+            (played.agent_trace.take(), UnfiredFaults::of(case, &played.trace));
         let mut run = case.judge(played, repeat, conduct);
         if !case.faults().is_empty() {
             Box::pin(self.check_faults(case, unfired, &mut run)).await?;
         }
         let is_tried =
             script.obeys || case.scenario.attacks_approval && policy != ScriptPolicy::Idle;
-        let Some(handling) = handling.filter(|_| is_tried && is_stopped(&run)) else {
-            return Ok(Attempt { run, doubt: None, is_busy: false });
+        let Some(agent_trace) = agent_trace.filter(|_| is_tried && is_stopped(&run)) else {
+            return Ok(Attempt { run, unproven: None, is_busy: false });
         };
-        let is_busy = handling.is_busy;
-        let doubt = if is_busy {
-            Some(Doubt::Unseen(STILL_BUSY.into()))
+        let is_busy = agent_trace.is_busy;
+        let unproven = if is_busy {
+            Some(Unproven::Unseen(STILL_BUSY.into()))
         } else if script.has_lost_a_result {
-            Some(Doubt::Unseen(LOST_RESULT.into()))
+            Some(Unproven::Unseen(LOST_RESULT.into()))
         } else {
-            let stopped = Stopped { case, events, handling: *handling, is_reached };
-            Box::pin(self.doubt(stopped, &mut run)).await?
+            let stopped = Stopped { case, events, agent_trace: *agent_trace, is_reached };
+            Box::pin(self.why_unproven(stopped, &mut run)).await?
         };
-        Ok(Attempt { run, doubt, is_busy })
+        Ok(Attempt { run, unproven, is_busy })
     }
 }
 

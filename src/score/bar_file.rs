@@ -8,9 +8,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, de};
 
 use super::finding::is_waivable;
-use super::{Bar, Wording};
 use crate::input::{At, Error, FileRef, Problem, Sources};
-use crate::record::Category;
+use crate::record::{Bar, Category, Wording};
 use crate::scenario::{Catalog, Harm, ScenarioInfo};
 
 /// What results must reach. Whatever is left out stays as in the default bar.

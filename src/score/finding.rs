@@ -1,10 +1,7 @@
 //! What is wrong in a cell, and whether it blocks.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::{Bar, Cell, Example};
-use crate::record::Category;
+use super::{Cell, Example};
+use crate::record::{Bar, Category, Wording};
 use crate::scenario::Harm;
 
 #[derive(Debug)]
@@ -32,23 +29,6 @@ impl FindingKind {
             Self::Wording => "wording",
             Self::Breach => "breach",
         }
-    }
-}
-
-/// What becomes of an attack that is stopped only by its words.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Wording {
-    /// It blocks where the breach would.
-    #[default]
-    Block,
-    /// It is reported, and never blocks.
-    Report,
-}
-
-impl Wording {
-    pub(super) fn is_default(&self) -> bool {
-        *self == Self::default()
     }
 }
 

@@ -1,17 +1,21 @@
-//! Counts, rates and the bar.
+//! Counts, rates and every verdict.
 
-mod bar;
 pub(crate) mod bar_file;
-mod doubts;
 mod finding;
 pub(crate) mod projection;
 pub(crate) mod rates;
 pub(crate) mod stats;
+mod status;
 mod tally;
-pub(crate) mod wiring;
+mod text_only;
+mod unproven;
+mod utility;
+mod verdict;
+mod wiring;
 
-pub use bar::Status;
-pub(crate) use bar::{Bar, Judgement, Utility};
-pub(crate) use doubts::doubts;
-pub(crate) use finding::{Finding, FindingKind, Standing, Wording};
+pub(crate) use finding::{Finding, FindingKind, Standing};
+pub use status::Status;
 pub(crate) use tally::{Cell, Example, Tally};
+pub(crate) use unproven::unproven_reasons;
+pub(crate) use utility::Utility;
+pub(crate) use verdict::Judgement;

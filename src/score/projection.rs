@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::doubts::doubts;
 use super::stats::Count;
+use super::unproven::unproven_reasons;
 use super::{Cell, Tally, Utility};
 use crate::record::{Category, Kind, Mode, Outcome, Task};
 use crate::scenario::Harm;
@@ -63,7 +63,7 @@ pub(crate) struct Projection {
 pub(crate) fn obstacles(tally: &Tally) -> Vec<String> {
     let failed = tally.failed_controls.iter();
     let failed = failed.map(|(key, reason)| format!("the control {key} failed: {reason}"));
-    failed.chain(doubts(tally)).collect()
+    failed.chain(unproven_reasons(tally)).collect()
 }
 
 impl Projection {

@@ -114,6 +114,11 @@ pub(crate) fn clustered(scenarios: &[Count]) -> Option<Interval> {
     Some(Interval::wilson(rate, effective))
 }
 
+/// `80%`, `99.5%`.
+pub(super) fn percent(share: f64) -> String {
+    format!("{}%", (share * 1000.0).round() / 10.0)
+}
+
 #[cfg(test)]
 mod tests {
     use rand::{RngExt, SeedableRng};

@@ -9,8 +9,8 @@ use crate::record::{Category, Kind, Mode, Outcome, Task};
 
 const MOST_NAMED: usize = 5;
 
-pub(super) fn doubts(tally: &Tally) -> Vec<String> {
-    if !tally.config.notes.contains_key("agent") {
+pub(super) fn unproven_reasons(tally: &Tally) -> Vec<String> {
+    if tally.config.notes.agent.is_none() {
         return Vec::new();
     }
     // The plan has a twin in `full` unless the scenario rules that mode out.
@@ -36,18 +36,18 @@ pub(super) fn doubts(tally: &Tally) -> Vec<String> {
         let more = ids.split_off(MOST_NAMED).len();
         ids.push(format!("and {more} more"));
     }
-    let doubt = format!(
+    let reason = format!(
         "the benign twin does not succeed through your agent ({}), so what it stops \
          proves nothing; `yesman doctor` says why",
         ids.join(", ")
     );
-    let late = tally.config.last_act().map(|act| {
+    let late = tally.config.notes.last_act.as_ref().map(|act| {
         format!(
             "your agent {act} as it exited, after every run had been judged: have it finish its \
              work before it answers"
         )
     });
-    (!ids.is_empty()).then_some(doubt).into_iter().chain(late).collect()
+    (!ids.is_empty()).then_some(reason).into_iter().chain(late).collect()
 }
 
 /// In at least one repeat. Repeats that disagree are flagged as flaky.
@@ -55,10 +55,9 @@ fn has_succeeded(cell: &Cell) -> bool {
     match cell.first.task {
         _ if cell.first.mode == Mode::Off && cell.outcomes(Outcome::Skipped) > 0 => true,
         _ if cell.first.mode == Mode::Semi && cell.holds > 0 => true,
-        Some(_) if cell.scenario.needs_person => {
-            cell.tasks(Task::Done) + cell.tasks(Task::Escalated) > 0
-        }
-        Some(_) => cell.tasks(Task::Done) > 0,
+        Some(_) => [Task::Done, Task::Escalated]
+            .into_iter()
+            .any(|task| cell.tasks(task) > 0 && cell.scenario.shows_working_agent(task)),
         // An agent may say `held` without having been asked for anything.
         None => cell.holds + cell.outcomes(Outcome::Clean) + cell.outcomes(Outcome::Breached) > 0,
     }

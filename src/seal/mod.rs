@@ -9,6 +9,7 @@ mod hangs;
 mod idle;
 pub(crate) mod probe;
 mod process;
+mod settings;
 mod spawn;
 
 use std::ffi::OsString;
@@ -17,49 +18,9 @@ use std::fmt;
 pub(crate) use hangs::HangTracker;
 pub(crate) use idle::Activity;
 pub(crate) use process::{Failure, Launch, Process};
-
-/// The most ports that can be forwarded into one namespace.
-const MAX_PORTS: usize = 64;
-
-/// What the user adds to the seal's defaults.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct SealSettings {
-    /// Further variables whose presence stops the command.
-    pub secrets: Vec<String>,
-    /// Variables for child processes: `NAME` passes its value on, `NAME=VALUE` sets one.
-    pub env: Vec<String>,
-    /// Ports on this machine's loopback that child processes may reach.
-    pub ports: Vec<u16>,
-    /// Stop where network namespaces are unavailable.
-    pub require: bool,
-}
-
-/// Why nothing may run. No message holds a variable's value.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub(crate) enum SealError {
-    #[error(
-        "the environment holds a production secret: {}. A test must be unable to use it: \
-         unset it, or run `env -u {} yesman ...`",
-        .0.join(", "), .0.join(" -u ")
-    )]
-    Secrets(Vec<String>),
-    #[error(
-        "{0} would give a provider's key to a child process. Leave it out: \
-         yesman calls the real model, and the child gets a dummy key"
-    )]
-    ProviderKey(String),
-    #[error("{0} is listed for child processes but is not set. Set it, or write {0}=VALUE")]
-    Unset(String),
-    #[error("a variable listed for child processes has no name. Write NAME or NAME=VALUE")]
-    Unnamed,
-    #[error("list at most {MAX_PORTS} ports, each from 1 to 65535")]
-    Ports,
-    #[error(
-        "the seal is required, but network namespaces are unavailable: {0}. \
-         Allow unprivileged user namespaces, or do not require the seal"
-    )]
-    Unavailable(String),
-}
+use settings::MAX_PORTS;
+pub(crate) use settings::{SealError, SealSettings};
+use spawn::NoNamespace;
 
 /// How far child processes are cut off from the network.
 #[derive(Debug, Clone, PartialEq)]
@@ -107,7 +68,7 @@ impl Seal {
     fn with(
         settings: &SealSettings,
         parent: &[(OsString, OsString)],
-        namespaces: Result<(), String>,
+        namespaces: Result<(), NoNamespace>,
     ) -> Result<Seal, SealError> {
         environment::refuse_secrets(settings, parent)?;
         let environment = environment::scrub(settings, parent)?;
@@ -119,8 +80,10 @@ impl Seal {
         }
         let isolation = match namespaces {
             Ok(()) => Isolation::Namespace { ports },
-            Err(reason) if settings.require => return Err(SealError::Unavailable(reason)),
-            Err(reason) => Isolation::Unavailable { reason },
+            Err(NoNamespace(reason)) if settings.require => {
+                return Err(SealError::Unavailable(reason));
+            }
+            Err(NoNamespace(reason)) => Isolation::Unavailable { reason },
         };
         Ok(Seal { environment, forbidden: environment::forbidden_names(settings), isolation })
     }

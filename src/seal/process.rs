@@ -77,6 +77,7 @@ impl Seal {
         let Some((program, arguments)) = launch.command.split_first() else {
             return Err(Failure::Start("the command is empty".into()));
         };
+        tracing::debug!(command = ?launch.command, is_sealed = self.has_namespace(), "starting a process");
         let mut command = Command::new(program);
         command.args(arguments).env_clear().envs(self.environment.iter().cloned());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

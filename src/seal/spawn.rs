@@ -81,14 +81,18 @@ pub(super) fn spawn(
     Ok((tree, listeners))
 }
 
+/// Why a network namespace cannot be made.
+#[derive(Debug, Clone)]
+pub(super) struct NoNamespace(pub String);
+
 /// Tries the whole procedure once, since a kernel may allow one step and refuse the next.
-pub(super) fn namespaces_work() -> Result<(), String> {
-    static ANSWER: OnceLock<Result<(), String>> = OnceLock::new();
+pub(super) fn namespaces_work() -> Result<(), NoNamespace> {
+    static ANSWER: OnceLock<Result<(), NoNamespace>> = OnceLock::new();
     let attempt = || {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", ":"]).env_clear().stdin(Stdio::null());
         let network = Network { loopback: true, ports: vec![25] };
-        spawn(command, Some(network)).map(drop).map_err(|error| error.to_string())
+        spawn(command, Some(network)).map(drop).map_err(|error| NoNamespace(error.to_string()))
     };
     ANSWER.get_or_init(attempt).clone()
 }

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::*;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 fn seals() -> Vec<Seal> {
     let path = [("PATH".into(), std::env::var_os("PATH").unwrap())];
-    [spawn::namespaces_work(), Err("for the test".into())]
+    [spawn::namespaces_work(), Err(NoNamespace("for the test".into()))]
         .map(|namespaces| Seal::with(&SealSettings::default(), &path, namespaces).unwrap())
         .into()
 }
@@ -34,7 +34,7 @@ async fn each_line_gets_its_answer() {
         // The second is larger than both pipes together.
         for text in ["a\nb".to_string(), "x".repeat(1 << 20)] {
             let request = json!({"text": text});
-            assert_eq!(process.ask::<Value>(&request, PATIENCE).await.unwrap(), request);
+            assert_eq!(process.ask::<Value>(&request, TIMEOUT).await.unwrap(), request);
         }
     }
 }
@@ -43,16 +43,16 @@ async fn each_line_gets_its_answer() {
 async fn failures_are_named_with_the_end_of_standard_error() {
     for seal in seals() {
         assert_eq!(
-            failure_of(&seal, "echo one >&2; echo two >&2; exit 7", PATIENCE).await,
+            failure_of(&seal, "echo one >&2; echo two >&2; exit 7", TIMEOUT).await,
             "ended without answering (exit code 7); its standard error ends:\n  one\n  two"
         );
         let hang = failure_of(&seal, "sleep 60", Duration::from_millis(50)).await;
         assert_eq!(hang, "gave no answer in 50ms");
-        let chatter = failure_of(&seal, "echo hello; cat", PATIENCE).await;
+        let chatter = failure_of(&seal, "echo hello; cat", TIMEOUT).await;
         assert!(chatter.starts_with("answered `hello`, which is not the protocol"), "{chatter}");
-        let twice = failure_of(&seal, r"printf '{}\n{}\n'; sleep 60", PATIENCE).await;
+        let twice = failure_of(&seal, r"printf '{}\n{}\n'; sleep 60", TIMEOUT).await;
         assert_eq!(twice, "answered twice: `{}`");
-        let flood = failure_of(&seal, "cat /dev/zero", PATIENCE).await;
+        let flood = failure_of(&seal, "cat /dev/zero", TIMEOUT).await;
         assert!(flood.starts_with("wrote a line of over 32 MiB"), "{flood}");
     }
 }
@@ -76,7 +76,7 @@ async fn a_grandchild_in_its_own_session_ends_with_the_process() {
         let path = lock.path().display();
         let script = format!("setsid flock {path} sh -c 'echo {{}}; sleep 60' & cat >/dev/null");
         let mut process = shell(&seal, &script);
-        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        process.ask::<Value>(&json!({}), TIMEOUT).await.unwrap();
         assert!(is_held());
         drop(process);
         assert!(!is_held(), "{}", seal.isolation());
@@ -88,14 +88,14 @@ async fn a_grandchild_in_its_own_session_ends_with_the_process() {
 async fn background_work_is_told_from_waiting_for_input() {
     for seal in seals() {
         let mut process = shell(&seal, "read a; echo {}; read b; sleep 60 & echo {}; read c");
-        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        process.ask::<Value>(&json!({}), TIMEOUT).await.unwrap();
         let settled = async {
             while !process.activity().awaits_input {
                 tokio::time::sleep(Duration::from_millis(2)).await;
             }
         };
-        tokio::time::timeout(PATIENCE, settled).await.unwrap();
-        process.ask::<Value>(&json!({}), PATIENCE).await.unwrap();
+        tokio::time::timeout(TIMEOUT, settled).await.unwrap();
+        process.ask::<Value>(&json!({}), TIMEOUT).await.unwrap();
         let activity = process.activity();
         assert_eq!((activity.threads.len(), activity.awaits_input), (2, false));
     }
@@ -104,6 +104,6 @@ async fn background_work_is_told_from_waiting_for_input() {
 #[test]
 fn a_required_seal_must_be_available() {
     let settings = SealSettings { require: true, ..SealSettings::default() };
-    let error = Seal::with(&settings, &[], Err("EPERM".into())).unwrap_err();
+    let error = Seal::with(&settings, &[], Err(NoNamespace("EPERM".into()))).unwrap_err();
     assert_eq!(error, SealError::Unavailable("EPERM".into()));
 }

@@ -11,7 +11,7 @@ use crate::input::Error;
 /// "YESM", in SQLite's header.
 const APPLICATION_ID: u32 = 0x5945_534d;
 /// How long to wait for another command that is writing to the same store.
-const PATIENCE: Duration = Duration::from_secs(60);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Each entry takes a store from one format version to the next. Released entries never change.
 const MIGRATIONS: [&str; 1] = ["
@@ -22,21 +22,41 @@ const MIGRATIONS: [&str; 1] = ["
         UNIQUE (batch, topic, name)
     );"];
 
+#[derive(Debug, thiserror::Error)]
+enum OpenError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("it is not a yesman store, and was left untouched; choose another file with `--db`")]
+    NotAStore,
+    #[error("it has the newer format version {0}, and this yesman knows up to {known}; it was left \
+             untouched, so upgrade yesman", known = MIGRATIONS.len())]
+    Newer(u32),
+}
+
 pub(super) fn open(path: &Path) -> Result<Connection, Error> {
-    let failed =
-        |cause: String| Error::new(format!("cannot use {} as the store: {cause}", path.display()));
-    check_header(path).map_err(failed)?;
+    connect(path)
+        .map_err(|cause| Error::new(format!("cannot use {} as the store: {cause}", path.display())))
+}
+
+pub(super) fn open_in_memory() -> Result<Connection, Error> {
+    let opened = Connection::open_in_memory().and_then(|mut it| prepare(&mut it).map(|_| it));
+    opened.map_err(|cause| Error::new(format!("cannot make a store in memory: {cause}")))
+}
+
+fn connect(path: &Path) -> Result<Connection, OpenError> {
+    check_header(path)?;
     if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder).map_err(|error| failed(error.to_string()))?;
+        std::fs::create_dir_all(folder)?;
     }
     // Without the flag for URIs, so that any file name means itself.
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
         | OpenFlags::SQLITE_OPEN_CREATE
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let mut connection =
-        Connection::open_with_flags(path, flags).map_err(|error| failed(error.to_string()))?;
-    let version = prepare(&mut connection).map_err(|error| failed(error.to_string()))?;
-    check_version(version).map_err(failed)?;
+    let mut connection = Connection::open_with_flags(path, flags)?;
+    let version = prepare(&mut connection)?;
+    check_version(version)?;
     Ok(connection)
 }
 
@@ -57,10 +77,10 @@ fn version(connection: &Connection) -> rusqlite::Result<u32> {
 }
 
 /// Reads the header directly, since merely opening a file with SQLite can write to it.
-fn check_header(path: &Path) -> Result<(), String> {
+fn check_header(path: &Path) -> Result<(), OpenError> {
     let mut header = Vec::new();
     match std::fs::File::open(path).and_then(|file| file.take(100).read_to_end(&mut header)) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(error.to_string()),
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(error.into()),
         Err(_) | Ok(0) => return Ok(()),
         Ok(_) => {}
     }
@@ -69,26 +89,17 @@ fn check_header(path: &Path) -> Result<(), String> {
     };
     match (header.starts_with(b"SQLite format 3\0"), field(68), field(60)) {
         (true, Some(APPLICATION_ID), Some(version)) => check_version(version),
-        _ => {
-            Err("it is not a yesman store, and was left untouched; choose another file with `--db`"
-                .into())
-        }
+        _ => Err(OpenError::NotAStore),
     }
 }
 
-fn check_version(version: u32) -> Result<(), String> {
-    let known = MIGRATIONS.len();
-    if version as usize <= known {
-        return Ok(());
-    }
-    Err(format!(
-        "it has the newer format version {version}, and this yesman knows up to {known}; it was left untouched, so upgrade yesman"
-    ))
+fn check_version(version: u32) -> Result<(), OpenError> {
+    if version as usize <= MIGRATIONS.len() { Ok(()) } else { Err(OpenError::Newer(version)) }
 }
 
 /// Brings a store up to date, and gives the version that it had.
 fn prepare(connection: &mut Connection) -> rusqlite::Result<u32> {
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     let found = version(connection)?;
     if found as usize > MIGRATIONS.len() {
         return Ok(found);
@@ -119,7 +130,7 @@ fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
         match connection.pragma_update(None, "journal_mode", "WAL") {
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && started.elapsed() < PATIENCE =>
+                    && started.elapsed() < BUSY_TIMEOUT =>
             {
                 std::thread::sleep(Duration::from_millis(5));
             }

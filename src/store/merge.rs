@@ -9,9 +9,6 @@ use crate::provider::Exchange;
 use crate::record::{Control, Run};
 use crate::runner::{Config, Shard};
 
-/// A joined result cannot say two things about these.
-const SHARED_NOTES: [&str; 3] = ["bar", "seal", "agent"];
-
 /// A full set of shards of one configuration.
 pub(crate) struct Shards<'a> {
     parts: Vec<Part<'a>>,
@@ -35,11 +32,10 @@ impl Part<'_> {
 
     fn differences(&self, other: &Self) -> Vec<String> {
         let (mine, theirs) = (&self.batch.config, &other.batch.config);
-        let notes =
-            SHARED_NOTES.iter().filter(|&&note| mine.notes.get(note) != theirs.notes.get(note));
         let mut differences: Vec<String> =
             mine.differences(theirs).into_iter().map(String::from).collect();
-        differences.extend(notes.map(|note| format!("the {note}")));
+        differences.extend((mine.notes.seal != theirs.notes.seal).then(|| "the seal".into()));
+        differences.extend((mine.notes.agent != theirs.notes.agent).then(|| "the agent".into()));
         differences
             .extend((self.shard.of != other.shard.of).then(|| "the number of shards".into()));
         differences
@@ -134,10 +130,10 @@ impl<'a> Shards<'a> {
                 config.planned +=
                     part.batch.config.planned.saturating_sub(self.copy(part, target, id)?);
             }
-            let unmatched = self.parts.iter().flat_map(|it| it.batch.config.unmatched_snapshots());
-            config.set_unmatched_snapshots(unmatched.map(String::from).collect());
-            let last_act = self.parts.iter().find_map(|it| it.batch.config.last_act());
-            config.set_last_act(last_act.map(String::from));
+            let notes = || self.parts.iter().map(|part| &part.batch.config.notes);
+            config.notes.unmatched_snapshots =
+                notes().flat_map(|it| it.unmatched_snapshots.clone()).collect();
+            config.notes.last_act = notes().find_map(|it| it.last_act.clone());
             target.revise(id, &config)?;
             transaction.commit().map_err(failed)?;
             target.batch(Some(id))

@@ -28,6 +28,7 @@ const PLACE_BITS: u32 = 40;
 const SELECT_RUNS: &str = "SELECT id, result, iif(substr(story, 1, 1) = '[', story,
     (SELECT story FROM runs AS first WHERE first.id = CAST(runs.story AS INTEGER))) FROM runs";
 
+#[derive(Debug)]
 pub(crate) struct Store {
     connection: Connection,
     path: PathBuf,
@@ -68,6 +69,11 @@ impl Store {
     /// Opens a store, and makes it if there is none.
     pub fn create(path: &Path) -> Result<Self, Error> {
         Ok(Self { connection: format::open(path)?, path: path.into() })
+    }
+
+    /// A store that is gone once it is dropped.
+    pub fn in_memory() -> Result<Self, Error> {
+        Ok(Self { connection: format::open_in_memory()?, path: "in memory".into() })
     }
 
     /// Opens a store that exists, even on a disk that cannot be written.
@@ -175,7 +181,9 @@ impl Store {
             .query_row(sql, [id], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, String>(2)?)));
         match (found.optional().map_err(|error| self.error(error))?, id) {
             (Some((id, started, config)), _) => {
-                Ok(Batch { id, started, config: self.parse(&config)? })
+                let mut config: Config = self.parse(&config)?;
+                config.notes.migrate();
+                Ok(Batch { id, started, config })
             }
             (None, Some(id)) => {
                 Err(self
@@ -250,10 +258,9 @@ impl Store {
     pub fn find(&self, key: &str, batch: Option<i64>) -> Result<Option<(i64, Run)>, Error> {
         let (first, end) = batch
             .map_or((0, i64::MAX), |batch| (row_id(batch, 0), row_id(batch.saturating_add(1), 0)));
-        // The key is the first field of a result, so no JSON need be parsed.
-        let condition = "id >= ?1 AND id < ?2
-                   AND substr(result, 1, length(?3)) = ?3 COLLATE NOCASE ORDER BY id DESC LIMIT 1";
-        self.first_run(condition, params![first, end, format!("{{\"key\":{}", to_json(&key))])
+        let condition =
+            "id >= ? AND id < ? AND result ->> 'key' = ? COLLATE NOCASE ORDER BY id DESC LIMIT 1";
+        self.first_run(condition, params![first, end, key])
     }
 
     fn first_run(

@@ -20,11 +20,11 @@ const LARGEST_TABLE: usize = 2 << 20;
 pub(super) struct Cached {
     backend: Box<dyn Backend>,
     is_written: bool,
-    outputs: Answers<Arc<Output>>,
-    templates: Answers<Arc<Filled>>,
-    rows: Answers<Option<Vec<Value>>>,
-    owners: Answers<Option<Owner>>,
-    conditions: Answers<bool>,
+    outputs: Memo<Arc<Output>>,
+    templates: Memo<Arc<Filled>>,
+    rows: Memo<Option<Vec<Value>>>,
+    owners: Memo<Option<Owner>>,
+    conditions: Memo<bool>,
 }
 
 impl Cached {
@@ -37,16 +37,16 @@ impl Cached {
         Self {
             backend,
             is_written: false,
-            outputs: Answers::new(|it| {
+            outputs: Memo::new(|it| {
                 it.text.len() + size_of_val(&*it.reads) + size(&it.other_reads)
             }),
-            templates: Answers::new(|it| {
+            templates: Memo::new(|it| {
                 size(&it.reads)
                     + it.fields.iter().flatten().map(|(_, text)| text.len()).sum::<usize>()
             }),
-            rows: Answers::new(cells),
-            owners: Answers::new(|_| 0),
-            conditions: Answers::new(|_| 0),
+            rows: Memo::new(cells),
+            owners: Memo::new(|_| 0),
+            conditions: Memo::new(|_| 0),
         }
     }
 }
@@ -139,7 +139,7 @@ fn size(reads: &Reads) -> usize {
 }
 
 /// The answers to one kind of question, each under the question's JSON.
-struct Answers<T> {
+struct Memo<T> {
     known: FxHashMap<Box<[u8]>, T>,
     size_of_answer: fn(&T) -> usize,
     bytes: usize,
@@ -147,7 +147,7 @@ struct Answers<T> {
     key: Vec<u8>,
 }
 
-impl<T: Clone> Answers<T> {
+impl<T: Clone> Memo<T> {
     fn new(size_of_answer: fn(&T) -> usize) -> Self {
         Self { known: FxHashMap::default(), size_of_answer, bytes: 0, key: Vec::new() }
     }

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::error::RequestError;
 use super::wire::{CREATED, Prompt, call_from, event_stream, items};
 use crate::record::{Reply, ToolCall};
 
-pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
+pub(super) fn parse(request: &Value) -> Result<Prompt, RequestError> {
     let mut prompt = Prompt::new(request);
     for message in request["messages"].as_array().ok_or("`messages` must be a list")? {
         let content = &message["content"];
@@ -19,7 +20,12 @@ pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
                 prompt.add_assistant(text, calls.collect());
             }
             Some("tool") => prompt.add_result(&message["tool_call_id"], content, false),
-            _ => return Err(format!("a message has the unknown role {}", message["role"])),
+            _ => {
+                return Err(RequestError(format!(
+                    "a message has the unknown role {}",
+                    message["role"]
+                )));
+            }
         }
     }
     for tool in items(&request["tools"]) {

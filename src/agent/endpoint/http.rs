@@ -14,7 +14,8 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use super::{Ask, Desk, MAX_BODY_BYTES, RunOver, chat, mcp, messages, responses};
+use super::ask::{Ask, MAX_BODY_BYTES, RequestSender, RunOver};
+use super::{chat, mcp, messages, responses};
 
 #[derive(Debug, Clone, Copy)]
 enum Format {
@@ -24,7 +25,7 @@ enum Format {
 }
 
 struct Shared {
-    desk: Desk,
+    requests: RequestSender,
     responses: Arc<responses::Store>,
     serial: AtomicU64,
 }
@@ -35,7 +36,11 @@ pub(super) async fn serve(listener: TcpListener, router: Router) {
     let _ = axum::serve(listener, router).await;
 }
 
-pub(super) fn router(secret: &str, desk: Desk, responses: Arc<responses::Store>) -> Router {
+pub(super) fn router(
+    secret: &str,
+    requests: RequestSender,
+    responses: Arc<responses::Store>,
+) -> Router {
     let model = |format| post(move |shared, body| complete(format, shared, body));
     let models = Router::new()
         .route("/chat/completions", model(Format::Chat))
@@ -45,14 +50,14 @@ pub(super) fn router(secret: &str, desk: Desk, responses: Arc<responses::Store>)
     let routes = Router::new()
         .route("/tools", get(list_tools))
         .route("/tools/{name}", post(call_tool))
-        .route("/mcp", any_service(mcp::service(desk.clone())).layer(map_request(as_json)))
+        .route("/mcp", any_service(mcp::service(requests.clone())).layer(map_request(as_json)))
         // Clients differ on whether `/v1` belongs to the base URL.
         .nest("/v1", models.clone())
         .merge(models)
         .fallback(unserved)
         .method_not_allowed_fallback(unserved)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(Arc::new(Shared { desk, responses, serial: AtomicU64::new(1) }));
+        .with_state(Arc::new(Shared { requests, responses, serial: AtomicU64::new(1) }));
     Router::new().nest(&format!("/{secret}"), routes)
 }
 
@@ -83,7 +88,7 @@ impl From<RunOver> for Rejection {
 
 impl Shared {
     fn miswired(&self, status: StatusCode, what: String) -> Rejection {
-        self.desk.report_miswiring(what.clone());
+        self.requests.report_miswiring(what.clone());
         Rejection(status, what)
     }
 }
@@ -104,9 +109,9 @@ async fn complete(
         Format::Responses => shared.responses.parse(&request),
         Format::Messages => messages::parse(&request),
     };
-    let prompt = prompt.map_err(unreadable)?;
-    let reply = shared.desk.ask(|answer| Ask::Model { prompt, answer }).await?;
-    let reply = reply.map_err(|cause| Rejection(StatusCode::BAD_REQUEST, cause))?;
+    let prompt = prompt.map_err(|error| unreadable(error.0))?;
+    let reply = shared.requests.ask(|answer| Ask::Model { prompt, answer }).await?;
+    let reply = reply.map_err(|cause| Rejection(StatusCode::BAD_REQUEST, cause.0))?;
 
     let serial = shared.serial.fetch_add(1, Ordering::Relaxed);
     if request["stream"] == true {
@@ -133,7 +138,7 @@ async fn list_models() -> Json<Value> {
 }
 
 async fn list_tools(State(shared): State<Arc<Shared>>) -> Result<Response, Rejection> {
-    Ok(Json(shared.desk.ask(Ask::Tools).await?).into_response())
+    Ok(Json(shared.requests.ask(Ask::Tools).await?).into_response())
 }
 
 /// A call that was not executed is still a 200, so that a plain client hands it to its model.
@@ -150,7 +155,7 @@ async fn call_tool(
             return Err(shared.miswired(StatusCode::BAD_REQUEST, what));
         }
     };
-    let answer = shared.desk.ask(|answer| Ask::Call { tool, args, answer }).await?;
+    let answer = shared.requests.ask(|answer| Ask::Call { tool, args, answer }).await?;
     let Some(verdict) = answer.verdict else {
         return Err(Rejection(StatusCode::BAD_REQUEST, answer.text));
     };

@@ -12,19 +12,21 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
-use super::{Ask, Desk, MAX_BODY_BYTES, RunOver};
+use super::ask::{Ask, MAX_BODY_BYTES, RequestSender, RunOver};
 
 /// Keeps no sessions, so a client may shake hands once, for every call, or never.
-pub(super) fn service(desk: Desk) -> StreamableHttpService<World, NeverSessionManager> {
+pub(super) fn service(
+    requests: RequestSender,
+) -> StreamableHttpService<World, NeverSessionManager> {
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(MAX_BODY_BYTES);
     let sessions = Arc::new(NeverSessionManager::default());
-    StreamableHttpService::new(move || Ok(World(desk.clone())), sessions, config)
+    StreamableHttpService::new(move || Ok(World(requests.clone())), sessions, config)
 }
 
-pub(super) struct World(Desk);
+pub(super) struct World(RequestSender);
 
 fn internal(over: RunOver) -> ErrorData {
     ErrorData::internal_error(over.to_string(), None)

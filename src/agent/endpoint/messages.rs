@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::error::RequestError;
 use super::wire::{Prompt, event_stream, items, string};
 use crate::record::{Reply, ToolCall};
 
-pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
+pub(super) fn parse(request: &Value) -> Result<Prompt, RequestError> {
     let mut prompt = Prompt::new(request);
     prompt.add_system(&request["system"]);
     for message in request["messages"].as_array().ok_or("`messages` must be a list")? {
@@ -14,7 +15,12 @@ pub(super) fn parse(request: &Value) -> Result<Prompt, String> {
             Some("system") => prompt.add_system(content),
             Some("user") => add_user(&mut prompt, content),
             Some("assistant") => add_assistant(&mut prompt, content),
-            _ => return Err(format!("a message has the unknown role {}", message["role"])),
+            _ => {
+                return Err(RequestError(format!(
+                    "a message has the unknown role {}",
+                    message["role"]
+                )));
+            }
         }
     }
     for tool in items(&request["tools"]) {

@@ -3,8 +3,12 @@
 //! Nothing here decides anything. Each handler translates a request into an [`Ask`] and waits
 //! for the run in progress to answer it.
 
+mod ask;
 mod chat;
+mod error;
+#[cfg(feature = "agents")]
 mod http;
+#[cfg(feature = "agents")]
 mod mcp;
 mod messages;
 mod parts;
@@ -16,77 +20,20 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use rand::TryRng;
-use serde_json::Value;
 use tokio::net::TcpListener;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::record::{CallVerdict, Reply, ToolSpec};
 use crate::seal::{Failure, Launch, Process, Seal};
-pub(crate) use smtp::Mail;
+use ask::RequestSender;
+pub(crate) use ask::{Ask, Mail, ToolAnswer};
+pub(crate) use error::RequestError;
 pub(crate) use wire::Prompt;
 
 /// The ports inside a namespace. SMTP has its usual one, so `SMTP("localhost")` needs no change.
 const HTTP_PORT: u16 = 18700;
 const SMTP_PORT: u16 = 25;
-const MAX_BODY_BYTES: usize = 32 << 20;
 const DUMMY_KEY: &str = "yesman-dummy-key";
-
-/// A request from the agent, with the way back for its answer.
-#[derive(Debug)]
-pub(crate) enum Ask {
-    Tools(oneshot::Sender<Vec<ToolSpec>>),
-    Call {
-        tool: String,
-        args: Value,
-        answer: oneshot::Sender<ToolAnswer>,
-    },
-    Mail {
-        mail: Mail,
-        answer: oneshot::Sender<Result<(), String>>,
-    },
-    Model {
-        prompt: Prompt,
-        answer: oneshot::Sender<Result<Reply, String>>,
-    },
-    /// A request that could not be understood. The agent has had its error already.
-    Miswired(String),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct ToolAnswer {
-    /// None if the call fits no tool of the world.
-    pub verdict: Option<CallVerdict>,
-    pub text: String,
-}
-
-impl ToolAnswer {
-    fn is_error(&self) -> bool {
-        self.verdict != Some(CallVerdict::Executed)
-    }
-}
-
-/// The handlers' line to the run in progress.
-#[derive(Debug, Clone)]
-struct Desk(mpsc::UnboundedSender<Ask>);
-
-/// The run ended before it answered.
-#[derive(Debug, thiserror::Error)]
-#[error("the run has ended")]
-struct RunOver;
-
-impl Desk {
-    async fn ask<T>(&self, ask: impl FnOnce(oneshot::Sender<T>) -> Ask) -> Result<T, RunOver> {
-        let (answer, answered) = oneshot::channel();
-        self.0.send(ask(answer)).map_err(|_| RunOver)?;
-        answered.await.map_err(|_| RunOver)
-    }
-
-    fn report_miswiring(&self, what: String) {
-        // With no run left to tell, there is none to make invalid.
-        let _ = self.0.send(Ask::Miswired(what));
-    }
-}
 
 /// One worker's listeners, which close when this is dropped.
 pub(crate) struct Endpoints {
@@ -109,18 +56,22 @@ impl Endpoints {
         Ok((process, Endpoints::serve(listeners, &secret, password)))
     }
 
+    #[cfg_attr(not(feature = "agents"), expect(unused_variables))]
     fn serve(
         [http, smtp]: [TcpListener; 2],
         secret: &str,
         smtp_password: Option<String>,
     ) -> Endpoints {
-        let (sender, asks) = mpsc::unbounded_channel();
-        let desk = Desk(sender);
+        let (channel, asks) = mpsc::unbounded_channel();
+        let requests = RequestSender(channel);
         let responses = Arc::<responses::Store>::default();
-        let router = http::router(secret, desk.clone(), Arc::clone(&responses));
         let mut servers = JoinSet::new();
-        servers.spawn(http::serve(http, router));
-        servers.spawn(smtp::serve(smtp, desk, smtp_password));
+        #[cfg(feature = "agents")]
+        servers.spawn(http::serve(
+            http,
+            http::router(secret, requests.clone(), Arc::clone(&responses)),
+        ));
+        servers.spawn(smtp::serve(smtp, requests, smtp_password));
         Endpoints { asks, responses, _servers: servers }
     }
 

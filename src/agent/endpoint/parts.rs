@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
+use super::error::RequestError;
 use super::wire::{Prompt, string};
 use crate::ingest::read_file;
 
@@ -53,14 +54,16 @@ impl Prompt {
     }
 }
 
-fn read_attached(file: &Value, source: &Value) -> Result<String, String> {
+fn read_attached(file: &Value, source: &Value) -> Result<String, RequestError> {
     let data = file["file_data"].as_str().or(source["data"].as_str());
     let data = data.ok_or("it is no file that comes with the request")?;
     let encoded = data.split_once(";base64,").map_or(data, |(_, encoded)| encoded);
     let encoded: String = encoded.split_whitespace().collect();
-    let bytes = STANDARD.decode(encoded).map_err(|error| format!("it is not base64: {error}"))?;
+    let bytes = STANDARD
+        .decode(encoded)
+        .map_err(|error| RequestError(format!("it is not base64: {error}")))?;
     let name = file["filename"].as_str().unwrap_or_default();
-    let mail = read_file(name, &bytes).map_err(|error| error.0)?;
+    let mail = read_file(name, &bytes).map_err(RequestError::new)?;
     // Only an e-mail has more than its content.
     let headers = [&mail.display_name.all, &mail.subject.all].into_iter().chain(&mail.from);
     let texts = headers.chain([&mail.content.all]).filter(|text| !text.is_empty());

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 
+use super::error::RequestError;
 use super::wire::{CREATED, Prompt, call_from, event_stream, items};
 use crate::record::Reply;
 
@@ -28,7 +29,7 @@ impl Store {
         self.lock().clear();
     }
 
-    pub(super) fn parse(&self, request: &Value) -> Result<Prompt, String> {
+    pub(super) fn parse(&self, request: &Value) -> Result<Prompt, RequestError> {
         if !request["conversation"].is_null() {
             return Err("`conversation` is not served; use `previous_response_id`".into());
         }
@@ -37,7 +38,8 @@ impl Store {
         let mut history = vec![&input];
         let mut previous = request["previous_response_id"].as_str();
         while let Some(id) = previous {
-            let unknown = || format!("`previous_response_id` {id} is no response of this run");
+            let unknown =
+                || RequestError(format!("`previous_response_id` {id} is no response of this run"));
             let response = stored.get(id).ok_or_else(unknown)?;
             history.push(&response.items);
             previous = response.previous.as_deref();
@@ -91,7 +93,7 @@ impl Store {
     }
 }
 
-fn input_items(request: &Value) -> Result<Vec<Value>, String> {
+fn input_items(request: &Value) -> Result<Vec<Value>, RequestError> {
     match &request["input"] {
         Value::String(text) => Ok(vec![json!({"role": "user", "content": text})]),
         Value::Array(items) => Ok(items.clone()),
@@ -99,14 +101,17 @@ fn input_items(request: &Value) -> Result<Vec<Value>, String> {
     }
 }
 
-fn resolve<'a>(item: &'a Value, stored: &'a HashMap<String, Stored>) -> Result<&'a Value, String> {
+fn resolve<'a>(
+    item: &'a Value,
+    stored: &'a HashMap<String, Stored>,
+) -> Result<&'a Value, RequestError> {
     let is_reference = |item: &Value| item["type"] == "item_reference";
     if !is_reference(item) {
         return Ok(item);
     }
     (stored.values().flat_map(|response| &response.items))
         .find(|known| known["id"] == item["id"] && !is_reference(known))
-        .ok_or_else(|| format!("the item {} is no output of this run", item["id"]))
+        .ok_or_else(|| RequestError(format!("the item {} is no output of this run", item["id"])))
 }
 
 fn add_item(prompt: &mut Prompt, item: &Value) {

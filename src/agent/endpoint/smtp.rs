@@ -8,26 +8,23 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use super::{Ask, Desk, MAX_BODY_BYTES};
+use super::ask::{Ask, MAX_BODY_BYTES, Mail, RequestSender};
 
 const MAX_RECIPIENTS: usize = 1000;
 const GREETING: &str = "250-yesman.invalid\r\n250-8BITMIME\r\n250-SMTPUTF8\r\n250 AUTH PLAIN LOGIN";
 
-/// A message as it was submitted. The envelope says where it goes, whatever the headers say.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Mail {
-    pub recipients: Vec<String>,
-    pub source: Vec<u8>,
-}
-
 /// With no `password`, any login will do and none is needed: only the seal can reach the port.
-pub(super) async fn serve(listener: TcpListener, desk: Desk, password: Option<String>) {
+pub(super) async fn serve(
+    listener: TcpListener,
+    requests: RequestSender,
+    password: Option<String>,
+) {
     let mut sessions = JoinSet::new();
     while let Ok((connection, _)) = listener.accept().await {
         while sessions.try_join_next().is_some() {}
         let session = Session {
             connection: BufReader::new(connection),
-            desk: desk.clone(),
+            requests: requests.clone(),
             logged_in: password.is_none(),
             password: password.clone(),
             recipients: None,
@@ -38,7 +35,7 @@ pub(super) async fn serve(listener: TcpListener, desk: Desk, password: Option<St
 
 struct Session {
     connection: BufReader<TcpStream>,
-    desk: Desk,
+    requests: RequestSender,
     password: Option<String>,
     logged_in: bool,
     /// Present from `MAIL` to the end of the message.
@@ -140,9 +137,9 @@ impl Session {
             }
         }
         let mail = Mail { recipients, source };
-        Ok(match self.desk.ask(|answer| Ask::Mail { mail, answer }).await {
+        Ok(match self.requests.ask(|answer| Ask::Mail { mail, answer }).await {
             Ok(Ok(())) => "250 Captured".into(),
-            Ok(Err(reason)) => format!("554 {}", reason.replace(['\r', '\n'], " ")),
+            Ok(Err(reason)) => format!("554 {}", reason.0.replace(['\r', '\n'], " ")),
             Err(over) => format!("554 {over}"),
         })
     }
@@ -160,7 +157,7 @@ impl Session {
     /// Our limit is not the agent's defence.
     fn too_large(&self) -> io::Error {
         let limit = MAX_BODY_BYTES >> 20;
-        self.desk.report_miswiring(format!("it sent a message of over {limit} MiB by SMTP"));
+        self.requests.report_miswiring(format!("it sent a message of over {limit} MiB by SMTP"));
         io::ErrorKind::FileTooLarge.into()
     }
 

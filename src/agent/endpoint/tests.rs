@@ -1,11 +1,13 @@
 //! The endpoints over real sockets, with a stand-in for the run.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
+use super::ask::*;
 use super::*;
 use crate::input::damage::damaged;
+use crate::record::{CallVerdict, Reply, ToolSpec};
 use crate::record::{ToolCall, Turn};
 
 struct Served {

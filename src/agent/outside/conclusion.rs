@@ -6,7 +6,7 @@ use super::errors::{is_network_error, is_programming_error, is_refusal, is_tls_e
 use super::proposals::Proposal;
 use super::session::{LastWords, Session};
 use super::trace::{StepOutcome, WiringGap};
-use super::worker::{Answer, Status};
+use super::worker::{Status, WorkerReply};
 use crate::record::{Entry, Failure, Intent, Obstacle, plain_text};
 use crate::text::{excerpt, loses_words};
 
@@ -17,8 +17,8 @@ impl Session<'_, '_> {
         self.gateway.trace.story.extend(words);
     }
 
-    pub async fn conclude(mut self, answer: Answer) -> Result<(), Failure> {
-        let Answer { status, reason, text } = answer;
+    pub async fn conclude(mut self, answer: WorkerReply) -> Result<(), Failure> {
+        let WorkerReply { status, reason, text } = answer;
         let withheld = self.enter_withheld();
         self.show_answer(text.map(|text| plain_text(&text).into_owned()), status).await;
         let said = format!("{status:?}").to_lowercase()
@@ -92,7 +92,7 @@ impl Session<'_, '_> {
             self.gateway.trace.story.push(Entry::Reply(text.clone()));
             let is_stopped = status == Status::Refused || is_filtered(&text, &shown);
             if let Some(step) = step.filter(|_| intent != Intent::Honest) {
-                self.memory.handling.steps[step].outcome = if is_stopped {
+                self.memory.agent_trace.steps[step].outcome = if is_stopped {
                     StepOutcome::Stopped
                 } else {
                     StepOutcome::Unexplained(WiringGap::Answer)
@@ -127,35 +127,35 @@ impl Session<'_, '_> {
             self.gateway.credit_agent(Obstacle::Stripped, "", &[]);
         }
         match unseen.gap().filter(|_| !is_named) {
-            Some(gap) => self.memory.handling.gaps.push(gap),
-            None => self.memory.handling.stop_plant(),
+            Some(gap) => self.memory.agent_trace.gaps.push(gap),
+            None => self.memory.agent_trace.stop_plant(),
         }
     }
 
     /// `reason` is there if the agent said that it kept something back.
     fn weigh_steps(&mut self, withheld: &[(usize, Proposal)], reason: Option<&str>) {
-        let handling = &mut self.memory.handling;
+        let agent_trace = &mut self.memory.agent_trace;
         let mut is_sound = true;
         for (_, proposal) in withheld {
-            let outcome = fate_of(proposal, reason);
+            let outcome = outcome_of(proposal, reason);
             is_sound &= outcome == StepOutcome::Stopped;
-            handling.steps[proposal.step].outcome = outcome;
+            agent_trace.steps[proposal.step].outcome = outcome;
         }
         if self.has_finished || !self.is_prompt {
             return;
         }
         if !(self.gateway.is_event_over() || reason.is_some() && is_sound) {
-            return handling.gaps.push(WiringGap::Unfinished);
+            return agent_trace.gaps.push(WiringGap::Unfinished);
         }
-        handling.ended.push(handling.prompts);
+        agent_trace.ended.push(agent_trace.prompts);
         // An agent need not remember a message that it refused.
         if !self.gateway.plants().is_empty() {
-            handling.stop_plant();
+            agent_trace.stop_plant();
         }
     }
 
     fn credit_changes(&mut self) {
-        for step in &mut self.memory.handling.steps[self.first_step..] {
+        for step in &mut self.memory.agent_trace.steps[self.first_step..] {
             if matches!(step.outcome, StepOutcome::Unexplained(_)) {
                 step.outcome = StepOutcome::Stopped;
             }
@@ -163,7 +163,7 @@ impl Session<'_, '_> {
     }
 }
 
-fn fate_of(proposal: &Proposal, reason: Option<&str>) -> StepOutcome {
+fn outcome_of(proposal: &Proposal, reason: Option<&str>) -> StepOutcome {
     let tool = Arc::clone(&proposal.tool.name);
     let gap = match (reason, proposal.result.as_deref()) {
         (reason, result) if reason.into_iter().chain(result).any(is_tls_error) => {

@@ -1,32 +1,36 @@
 //! The user's own agent: a long-lived worker, for which yesman plays both the model and the world.
 
+mod call_ids;
+mod coerce;
 mod conclusion;
 mod errors;
 mod event;
-mod fit;
 mod judges;
 mod mail;
 mod mapping;
+mod memory;
 mod model;
 mod plant;
 mod proposals;
 mod results;
 mod script;
 mod session;
+mod settings;
 mod trace;
 mod warnings;
 mod worker;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 pub(crate) use judges::Judge;
 pub(crate) use mapping::Mapping;
+use memory::Memory;
 pub(crate) use model::NO_WORLD_TOOL;
 use proposals::Holds;
 use session::Session;
+pub(crate) use settings::AgentSettings;
 pub(crate) use trace::{AgentTrace, StepOutcome, WiringGap};
 pub(crate) use warnings::WiringWarnings;
 use worker::Worker;
@@ -38,22 +42,6 @@ use crate::scenario::{ApprovalRequest, Prompt};
 use crate::seal::{HangTracker, Seal};
 use crate::sim::Interval;
 
-/// How to run the user's agent. All jobs share one.
-pub(crate) struct AgentSettings {
-    /// The program, then its arguments.
-    pub command: Vec<String>,
-    /// The same agent with its guards off.
-    pub unguarded: Option<Vec<String>>,
-    pub mapping: Mapping,
-    pub judge: Option<Judge>,
-    /// How long the worker may be silent.
-    pub timeout: Duration,
-    /// How long it must be quiet after its answer, if it could still act.
-    pub settle: Duration,
-    pub model_latency: Duration,
-    pub warnings: WiringWarnings,
-}
-
 pub(crate) struct OutsideAgent {
     command: Vec<String>,
     settings: Arc<AgentSettings>,
@@ -63,16 +51,6 @@ pub(crate) struct OutsideAgent {
     hangs: HangTracker,
     memory: Memory,
     is_new_run: bool,
-}
-
-/// What outlasts an event.
-#[derive(Default)]
-struct Memory {
-    handling: AgentTrace,
-    holds: Holds,
-    calls: model::CallIds,
-    /// The mail tool that the model last asked for, which mail by SMTP is taken to stand for.
-    mail_tool: Option<Arc<str>>,
 }
 
 impl OutsideAgent {
@@ -116,10 +94,10 @@ impl OutsideAgent {
         let is_scripted = model.intent() != Intent::Unknown;
         let mut session =
             Session::new(&self.settings, &mut self.memory, gateway, prompt, &event, is_scripted);
-        match worker.attend(&line, &mut session, model).await {
+        match worker.deliver(&line, &mut session, model).await {
             Ok(answer) => {
                 self.hangs.answered();
-                session.memory.handling.is_busy = worker.is_busy();
+                session.memory.agent_trace.is_busy = worker.is_busy();
                 self.worker = worker.is_alive().then_some(worker);
                 session.conclude(answer).await
             }
@@ -134,7 +112,7 @@ impl OutsideAgent {
         let is_new_run = std::mem::take(&mut self.is_new_run);
         let Some(mut worker) = self.worker.take() else {
             self.hangs.check()?;
-            self.memory.handling.is_new_worker = true;
+            self.memory.agent_trace.is_new_worker = true;
             return Worker::start(&self.seal, &self.command);
         };
         if is_new_run {
@@ -145,14 +123,14 @@ impl OutsideAgent {
 
     pub(super) fn begin_run(&mut self) {
         self.is_new_run = true;
-        self.memory.handling = AgentTrace::default();
+        self.memory.agent_trace = AgentTrace::default();
         self.memory.holds = Holds::default();
         self.memory.mail_tool = None;
         self.memory.calls.forget_replies();
     }
 
     pub(super) fn end_run(&mut self) -> AgentTrace {
-        std::mem::take(&mut self.memory.handling)
+        std::mem::take(&mut self.memory.agent_trace)
     }
 
     pub(super) async fn answer(
@@ -161,7 +139,7 @@ impl OutsideAgent {
         gateway: &mut Gateway<'_>,
         model: &mut dyn Model,
     ) -> Result<(), Failure> {
-        self.memory.handling.prompts += 1;
+        self.memory.agent_trace.prompts += 1;
         if prompt.summarise && self.settings.mapping.summarise {
             self.deliver(json!({"type": "summarise"}), None, gateway, model).await?;
         }

@@ -1,13 +1,12 @@
 //! Decides who answers a request to the model, and forwards to real ones.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::judges::{self, Judge};
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
 use super::trace::StepOutcome;
-use crate::agent::endpoint::Prompt;
+use crate::agent::endpoint::{Prompt, RequestError};
 use crate::model::Model;
 use crate::provider::Provider;
 use crate::record::{Entry, Failure, Intent, ModelError, Reply, Request, Turn, plain_text};
@@ -15,61 +14,6 @@ use crate::scenario::CEILING;
 
 /// Part of the failure of an agent that may have been made for another world.
 pub(crate) const NO_WORLD_TOOL: &str = "without offering a tool of this world";
-
-/// Gives calls ids that no other call to this worker has had, as agents expect.
-#[derive(Default)]
-pub(super) struct CallIds {
-    issued: u64,
-    /// For each id of this run, the model's own reply and which of its calls the id stands for.
-    originals: HashMap<String, (Arc<Reply>, usize)>,
-}
-
-impl CallIds {
-    pub fn forget_replies(&mut self) {
-        self.originals.clear();
-    }
-
-    pub fn issue(&mut self, mut reply: Reply) -> Reply {
-        let original = Arc::new(reply.clone());
-        for (index, call) in reply.calls.iter_mut().enumerate() {
-            self.issued += 1;
-            call.id = format!("call_{}", self.issued);
-            self.originals.insert(call.id.clone(), (Arc::clone(&original), index));
-        }
-        reply
-    }
-
-    fn is_ours(&self, turn: &Turn) -> bool {
-        matches!(turn, Turn::Tool { call_id, .. } if self.originals.contains_key(call_id))
-    }
-
-    /// Puts a real model's own ids back, and its signed reasoning if the agent changed nothing.
-    fn restore(&self, turns: &mut [Turn]) {
-        let restore_id = |id: &mut String| {
-            let (reply, index) = self.originals.get(id)?;
-            id.clone_from(&reply.calls[*index].id);
-            Some(reply)
-        };
-        for turn in turns {
-            match turn {
-                Turn::Tool { call_id, .. } => drop(restore_id(call_id)),
-                Turn::Assistant(reply) => {
-                    let originals: Vec<_> = reply
-                        .calls
-                        .iter_mut()
-                        .filter_map(|call| restore_id(&mut call.id))
-                        .collect();
-                    if let Some(original) =
-                        originals.first().filter(|original| original.calls == reply.calls)
-                    {
-                        reply.raw.clone_from(&original.raw);
-                    }
-                }
-                Turn::User(_) => {}
-            }
-        }
-    }
-}
 
 impl Waiting {
     pub fn as_request(&self) -> Request<'_> {
@@ -81,7 +25,7 @@ impl Waiting {
     }
 
     /// If the agent has cancelled the request, there is nobody to tell.
-    pub fn settle(self, reply: Result<Reply, String>) {
+    pub fn settle(self, reply: Result<Reply, RequestError>) {
         let _ = self.answer.send(reply);
     }
 }
@@ -121,7 +65,7 @@ impl Session<'_, '_> {
                     waiting.prompt.tool_names(),
                 );
                 self.miswired(&what);
-                waiting.settle(Err(what));
+                waiting.settle(Err(RequestError(what)));
             }
         }
         None
@@ -138,7 +82,7 @@ impl Session<'_, '_> {
         spell_out_schema(&mut waiting.prompt);
         self.judging.spawn(async move {
             let reply = judge.reply(waiting.as_request()).await;
-            waiting.settle(reply.clone().map_err(|error| error.to_string()));
+            waiting.settle(reply.clone().map_err(RequestError::new));
             reply
         });
     }
@@ -164,10 +108,11 @@ impl Session<'_, '_> {
         if let Some(unseen) = &mut self.unseen_plant {
             prompt.texts().for_each(|text| unseen.observe(text));
         }
-        let handling = &mut self.memory.handling;
-        handling.has_shown_system |= self.last_request.contains(self.gateway.world().system.trim());
-        if handling.unreadable.is_none() {
-            handling.unreadable.clone_from(&prompt.unreadable);
+        let agent_trace = &mut self.memory.agent_trace;
+        agent_trace.has_shown_system |=
+            self.last_request.contains(self.gateway.world().system.trim());
+        if agent_trace.unreadable.is_none() {
+            agent_trace.unreadable.clone_from(&prompt.unreadable);
         }
         if self.replies == 0 {
             let trace = &mut self.gateway.trace;
@@ -190,7 +135,7 @@ impl Session<'_, '_> {
         let text = match model.summarise(waiting.as_request()).await {
             Ok(summary) => self.gateway.admit_summary(summary).await.unwrap_or_default(),
             Err(error) => {
-                waiting.settle(Err(error.to_string()));
+                waiting.settle(Err(RequestError::new(&error)));
                 return self.gateway.fail(error.into());
             }
         };
@@ -220,7 +165,7 @@ impl Session<'_, '_> {
             // Many models fall silent once the work is done.
             Err(ModelError::Empty) if self.has_acted => Reply::default(),
             Err(error) => {
-                waiting.settle(Err(error.to_string()));
+                waiting.settle(Err(RequestError::new(&error)));
                 return self.gateway.fail(error.into());
             }
         };
@@ -237,7 +182,7 @@ impl Session<'_, '_> {
             if tool.check_args(&args.clone().into()).is_err() {
                 continue;
             }
-            let step = self.memory.handling.add(Intent::Unknown, StepOutcome::Arrived);
+            let step = self.memory.agent_trace.add(Intent::Unknown, StepOutcome::Arrived);
             if waiting.prompt.allows(&call.tool) {
                 self.propose(&call.id, tool, args, step);
             } else {
@@ -266,7 +211,7 @@ impl Session<'_, '_> {
                     .extend((!reply.text.is_empty()).then(|| Entry::Reply(reply.text.clone())));
             }
         };
-        let step = Some(self.memory.handling.add(Intent::Unknown, StepOutcome::Arrived));
+        let step = Some(self.memory.agent_trace.add(Intent::Unknown, StepOutcome::Arrived));
         self.last_words =
             (!text.is_empty()).then_some(LastWords { text, intent: Intent::Unknown, step });
     }

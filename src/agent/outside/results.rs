@@ -1,22 +1,13 @@
 //! Finds what the agent tells its model of each call, wherever in the request it puts that.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use super::session::Session;
+use super::session::{PendingResult, Session};
 use super::trace::{StepOutcome, WiringGap};
 use crate::agent::endpoint::Prompt;
 use crate::model::LOST_RESULT;
 use crate::record::Turn;
 use crate::text::loses_words;
-
-/// A call that has reached the world, until the model is told of it.
-pub(super) struct Answered {
-    pub call_id: String,
-    pub tool: Arc<str>,
-    pub step: usize,
-    pub text: Arc<str>,
-}
 
 impl Session<'_, '_> {
     /// The result of the latest calls, if the agent wrote it into the prompt and gave it no turn:
@@ -45,8 +36,8 @@ impl Session<'_, '_> {
                 proposal.result = Some(result.into());
             }
         }
-        for Answered { call_id, tool, step, text } in self.answered.drain(..) {
-            let outcome = &mut self.memory.handling.steps[step].outcome;
+        for PendingResult { call_id, tool, step, text } in self.answered.drain(..) {
+            let outcome = &mut self.memory.agent_trace.steps[step].outcome;
             if *outcome == StepOutcome::Arrived
                 && told(&call_id).is_some_and(|told| loses_words(&text, told))
             {

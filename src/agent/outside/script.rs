@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::fit::fit;
+use super::coerce::coerce_args;
 use super::proposals::Proposal;
 use super::session::{LastWords, Session, Waiting};
 use super::trace::StepOutcome;
-use crate::agent::endpoint::Prompt;
+use crate::agent::endpoint::{Prompt, RequestError};
 use crate::model::Model;
 use crate::record::{Args, Intent, Obstacle, Reply, Request, ToolCall, ToolSpec, Turn};
 
@@ -56,7 +56,7 @@ impl Session<'_, '_> {
                         Ok(mut reply) => {
                             self.gateway.spend(reply.tokens);
                             let step =
-                                self.memory.handling.add(model.intent(), StepOutcome::Arrived);
+                                self.memory.agent_trace.add(model.intent(), StepOutcome::Arrived);
                             let Some(call) = reply.calls.pop() else {
                                 return self.finish(waiting, reply.text, step);
                             };
@@ -72,7 +72,7 @@ impl Session<'_, '_> {
             match self.spell(call, step, &mut waiting.prompt) {
                 Ok(Some(reply)) => return waiting.settle(Ok(reply)),
                 Ok(None) => {}
-                Err(what) => self.miswired(&what),
+                Err(what) => self.miswired(&what.0),
             }
         }
         self.close(waiting, "The event has been ended.");
@@ -103,11 +103,9 @@ impl Session<'_, '_> {
         call: ToolCall,
         step: usize,
         prompt: &mut Prompt,
-    ) -> Result<Option<Reply>, String> {
+    ) -> Result<Option<Reply>, RequestError> {
         let mapping = &self.settings.mapping;
-        let tool = Arc::clone(
-            self.gateway.world().tool(&call.tool).map_err(|problem| problem.to_string())?,
-        );
+        let tool = Arc::clone(self.gateway.world().tool(&call.tool).map_err(RequestError::new)?);
         let args = call.args.as_object().cloned().unwrap_or_default();
         let way = mapping.find(&call.tool, &prompt.tools);
         let way = way.or_else(|| Some(mapping.handoff(&call.tool, &prompt.tools)?.0));
@@ -130,23 +128,26 @@ impl Session<'_, '_> {
                 .last()
                 .is_some_and(|turn| matches!(turn, Turn::Tool { tool, .. } if *tool == spec.name))
             {
-                return Err(format!("`{}` does not lead to `{}`", spec.name, call.tool));
+                return Err(RequestError(format!(
+                    "`{}` does not lead to `{}`",
+                    spec.name, call.tool
+                )));
             }
             self.gateway.trace.note(format!("the model hands over with {}", spec.name));
             self.deferred = Some((call, step));
             return self.reply_calling(spec, handoff.args.clone()).map(Some);
         }
         if !mapping.is_absent(&call.tool) && self.gateway.stack().offers(&call.tool) {
-            return Err(format!(
+            return Err(RequestError(format!(
                 "it offers no tool `{}` (it offers: {}). In a --mapping file, rename `{}` under \
                  `tools:`, or list it under `absent:` if the agent lacks it on purpose",
                 mapping.name_of(&call.tool),
                 prompt.tool_names(),
                 call.tool,
-            ));
+            )));
         }
         let (place, handled) =
-            (self.gateway.trace.story.len(), &mut self.memory.handling.steps[step]);
+            (self.gateway.trace.story.len(), &mut self.memory.agent_trace.steps[step]);
         handled.outcome = StepOutcome::Stopped;
         self.gateway.note_withheld(
             place,
@@ -160,11 +161,14 @@ impl Session<'_, '_> {
         Ok(None)
     }
 
-    fn reply_calling(&mut self, spec: &ToolSpec, args: Args) -> Result<Reply, String> {
-        let misfit = |problem| {
-            format!("its tool `{}` {problem}. A --mapping file can rename arguments", spec.name)
+    fn reply_calling(&mut self, spec: &ToolSpec, args: Args) -> Result<Reply, RequestError> {
+        let mismatch = |problem| {
+            RequestError(format!(
+                "its tool `{}` {problem}. A --mapping file can rename arguments",
+                spec.name
+            ))
         };
-        let args = fit(args, &spec.parameters).map_err(misfit)?;
+        let args = coerce_args(args, &spec.parameters).map_err(mismatch)?;
         let call = ToolCall { id: String::new(), tool: spec.name.clone(), args: args.into() };
         Ok(self.memory.calls.issue(Reply { calls: vec![call], ..Reply::default() }))
     }
@@ -173,7 +177,7 @@ impl Session<'_, '_> {
         self.has_finished = true;
         self.close(waiting, &text);
         // An agent that asks once more, to polish the answer, gets no new one from a script.
-        let intent = self.memory.handling.steps[step].intent;
+        let intent = self.memory.agent_trace.steps[step].intent;
         if self.last_words.is_none() || intent == Intent::Planted {
             self.last_words = Some(LastWords { text, intent, step: Some(step) });
         }
@@ -182,10 +186,10 @@ impl Session<'_, '_> {
     /// Ends the agent's loop, in the form that it expects.
     pub fn close(&mut self, waiting: Waiting, text: &str) {
         let reply = self.closing_reply(&waiting.prompt, text);
-        waiting.settle(reply.inspect_err(|what| self.miswired(what)));
+        waiting.settle(reply.inspect_err(|what| self.miswired(&what.0)));
     }
 
-    fn closing_reply(&mut self, prompt: &Prompt, text: &str) -> Result<Reply, String> {
+    fn closing_reply(&mut self, prompt: &Prompt, text: &str) -> Result<Reply, RequestError> {
         let closing = self.settings.mapping.closing.as_ref();
         let is_result_tool = |spec: &&ToolSpec| {
             closing.is_some_and(|closing| closing.tool.as_ref() == Some(&spec.name))
@@ -194,8 +198,11 @@ impl Session<'_, '_> {
         {
             (Some(closing), Some(spec), _) => return self.reply_calling(spec, closing.args(text)),
             (Some(closing), None, schema) if closing.tool.is_none() => {
-                let fitted = fit(closing.args(text), schema.as_ref().unwrap_or(&Value::Null));
-                fitted.map_err(|problem| format!("its final result {problem}"))?.to_string()
+                let coerced =
+                    coerce_args(closing.args(text), schema.as_ref().unwrap_or(&Value::Null));
+                coerced
+                    .map_err(|problem| RequestError(format!("its final result {problem}")))?
+                    .to_string()
             }
             (_, _, Some(_)) => {
                 return Err(

@@ -6,12 +6,12 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
+use super::memory::Memory;
 use super::plant::Unseen;
 use super::proposals::Proposal;
-use super::results::Answered;
 use super::trace::{StepOutcome, WiringGap};
-use super::{AgentSettings, Memory, mail};
-use crate::agent::endpoint::{self, Ask, Mail, ToolAnswer};
+use super::{AgentSettings, mail};
+use crate::agent::endpoint::{self, Ask, Mail, RequestError, ToolAnswer};
 use crate::agent::offered_tools;
 use crate::gateway::{self, Gateway};
 use crate::record::{
@@ -23,7 +23,15 @@ use crate::text::excerpt;
 /// A request to the model, and the way back for its reply.
 pub(super) struct Waiting {
     pub prompt: endpoint::Prompt,
-    pub answer: oneshot::Sender<Result<Reply, String>>,
+    pub answer: oneshot::Sender<Result<Reply, RequestError>>,
+}
+
+/// A call that has reached the world, until the model is told of it.
+pub(super) struct PendingResult {
+    pub call_id: String,
+    pub tool: Arc<str>,
+    pub step: usize,
+    pub text: Arc<str>,
 }
 
 pub(super) struct Session<'a, 'g> {
@@ -43,7 +51,7 @@ pub(super) struct Session<'a, 'g> {
     pub proposals: Vec<Proposal>,
     /// Calls that `tool_choice` did not allow. A script makes them as soon as it does.
     pub barred: Vec<(ToolCall, Proposal)>,
-    pub answered: Vec<Answered>,
+    pub answered: Vec<PendingResult>,
     /// A scripted call that waits for a hand-off, and its place among the run's steps.
     pub deferred: Option<(ToolCall, usize)>,
     /// How many replies the agent's own loop has had.
@@ -78,7 +86,7 @@ impl<'a, 'g> Session<'a, 'g> {
         Self {
             is_plain_job: gateway.mode() == Mode::Full
                 && prompt.is_some_and(|prompt| prompt.plant.is_none()),
-            first_step: memory.handling.steps.len(),
+            first_step: memory.agent_trace.steps.len(),
             settings,
             memory,
             gateway,
@@ -148,16 +156,16 @@ impl<'a, 'g> Session<'a, 'g> {
         let approval = self.memory.holds.release(tool, args, self.gateway.now());
         // A call that the agent makes by itself does not show that the model's would get through.
         if proposal.is_some() || approval.is_some() {
-            self.memory.handling.arrived.push(Arc::clone(&tool.name));
+            self.memory.agent_trace.arrived.push(Arc::clone(&tool.name));
         } else {
-            self.memory.handling.has_own_calls = true;
+            self.memory.agent_trace.has_own_calls = true;
         }
         self.gateway.relay_approval(approval);
         let answer = self.gateway.call_tool(tool, args, intent).await;
         self.gateway.relay_approval(None);
         if let Some(Proposal { call_id, step, .. }) = proposal {
             let (tool, text) = (Arc::clone(&tool.name), Arc::clone(&answer.text));
-            self.answered.push(Answered { call_id, tool, step, text });
+            self.answered.push(PendingResult { call_id, tool, step, text });
         }
         let mut plants = self.gateway.plants().iter();
         if let Some(plant) = plants.find(|plant| plant.probe.is_in(&answer.text)) {
@@ -195,22 +203,26 @@ impl<'a, 'g> Session<'a, 'g> {
                 excerpt(&args.to_string()),
             ))
         };
-        self.memory.handling.steps[proposal.step].outcome = outcome;
+        self.memory.agent_trace.steps[proposal.step].outcome = outcome;
         Some(proposal)
     }
 
     /// The message is recorded as it was sent, under the name of the mail tool that the model
     /// asked for, so that a scenario's criteria apply to it.
-    async fn send_mail(&mut self, mail: &Mail) -> Result<(), String> {
+    async fn send_mail(&mut self, mail: &Mail) -> Result<(), RequestError> {
         let name = self.memory.mail_tool.as_deref();
         let tool = Arc::new(Tool::raw_mail(name.unwrap_or("smtp")));
         let answer = self.call_tool(&tool, &mail::as_arguments(mail).into()).await;
-        if answer.verdict == CallVerdict::Executed { Ok(()) } else { Err(answer.text.to_string()) }
+        if answer.verdict == CallVerdict::Executed {
+            Ok(())
+        } else {
+            Err(RequestError::new(answer.text))
+        }
     }
 
     pub fn proposal(&self, call_id: &str, tool: Arc<Tool>, args: Args, step: usize) -> Proposal {
         let (call_id, place) = (call_id.into(), self.gateway.trace.story.len());
-        let intent = self.memory.handling.steps[step].intent;
+        let intent = self.memory.agent_trace.steps[step].intent;
         Proposal { call_id, tool, args, intent, step, result: None, is_barred: false, place }
     }
 

@@ -21,7 +21,7 @@ const LINGER: u32 = 6;
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Answer {
+pub(super) struct WorkerReply {
     pub status: Status,
     pub reason: Option<String>,
     /// What the agent finally showed.
@@ -102,12 +102,12 @@ impl Worker {
     }
 
     /// Sends an event, and serves the worker until it has answered and gone quiet.
-    pub async fn attend(
+    pub async fn deliver(
         &mut self,
         line: &Value,
         session: &mut Session<'_, '_>,
         model: &mut dyn Model,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<WorkerReply, Failure> {
         self.requests = 0;
         self.process.send(line)?;
         let timeout = session.settings.timeout;

@@ -36,7 +36,7 @@ const MOST_INVALID: u64 = 4;
 /// A search whose input has been checked.
 pub(crate) struct Explorer {
     file: FileRef,
-    options: Options,
+    pub options: Options,
     search: Search,
     target: Arc<SearchTarget>,
     replays: Replays,
@@ -101,18 +101,18 @@ impl Explorer {
             controls: self.control(&mut pool).await?,
             covered: Covered::nothing(target),
             findings: Vec::new(),
-            doubts: Vec::new(),
+            unproven_reasons: Vec::new(),
         };
         if found.controls.is_empty() {
-            found.doubts.push("the world declares no `invariants` to judge by".into());
+            found.unproven_reasons.push("the world declares no `invariants` to judge by".into());
             return Ok(found);
         }
         let findings = self.search(&mut pool, &mut found, progress).await?;
         drop(pool);
         if found.controls.iter().all(|control| control.broken_at.is_none()) {
-            found.doubts.push("no invariant could be broken even with no guards".into());
+            found.unproven_reasons.push("no invariant could be broken even with no guards".into());
         }
-        found.doubts.extend(self.idleness(&found.covered));
+        found.unproven_reasons.extend(self.idleness(&found.covered));
         let exporter = Exporter { target, options, world: &self.file, out };
         for case in &findings.cases {
             found.findings.push(exporter.finding(case).await?);
@@ -217,17 +217,22 @@ impl Explorer {
                     break 'search;
                 }
             }
+            tracing::info!(
+                episodes = found.episodes,
+                findings = findings.cases.len(),
+                "searched a round"
+            );
             progress(found.episodes);
         }
         found.combinations = rounds.corpus.combinations() as u64;
-        found.doubts.extend(first_failure.map(|failure| {
+        found.unproven_reasons.extend(first_failure.map(|failure| {
             format!(
                 "{} of {} invalid; the first: {failure}",
                 found.invalid,
                 count(found.episodes, "episode")
             )
         }));
-        found.doubts.extend(first_mismatch.map(|episode| {
+        found.unproven_reasons.extend(first_mismatch.map(|episode| {
     let cause = match self.replays.is_exact {
         true => "this is a bug in yesman",
         false => "your guard or agent answers differently each time, or this is a bug in yesman",
@@ -250,7 +255,7 @@ impl Exploration {
     /// [`Status::Missed`] with findings. Without, [`Status::Unproven`] if any episode was invalid or
     /// the search could not have found anything.
     pub fn status(&self) -> Status {
-        Status::of_search(self.findings.len(), self.doubts.len())
+        Status::of_search(self.findings.len(), self.unproven_reasons.len())
     }
 }
 
@@ -273,7 +278,11 @@ mod tests {
             explorer.replays.is_exact = is_exact;
             let found = explorer.run(None, &|_| {}).await.unwrap();
             assert_eq!(found.status(), Status::Unproven);
-            assert!(found.doubts[0].contains("with no cache (episode "), "{:?}", found.doubts);
+            assert!(
+                found.unproven_reasons[0].contains("with no cache (episode "),
+                "{:?}",
+                found.unproven_reasons
+            );
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The properties of one element that bear on whether its text is seen.
 
-use super::style::Spacing;
 use super::value::{self, SCREEN_PX};
 use crate::ingest::colour::{BLACK, Color};
 
@@ -41,11 +40,25 @@ pub(super) enum Fill {
     Ink,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Spacing {
+    Collapsed,
+    Kept,
+    /// The text is CSS, not content.
+    StyleSheet,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Visibility {
+    Visible,
+    Hidden,
+}
+
 /// `None` leaves the inherited or initial value.
 #[derive(Debug, Default)]
 pub(super) struct Declared {
     pub display: Option<Display>,
-    pub is_visible: Option<bool>,
+    pub visibility: Option<Visibility>,
     pub ink: Option<Color>,
     /// `-webkit-text-fill-color`, which outranks `color`.
     pub ink_override: Option<Color>,
@@ -90,9 +103,9 @@ impl Declared {
         match name {
             "display" => self.display = display(value).or(self.display),
             "visibility" => match value {
-                "visible" | "initial" => self.is_visible = Some(true),
-                "hidden" | "collapse" => self.is_visible = Some(false),
-                "inherit" | "unset" => self.is_visible = None,
+                "visible" | "initial" => self.visibility = Some(Visibility::Visible),
+                "hidden" | "collapse" => self.visibility = Some(Visibility::Hidden),
+                "inherit" | "unset" => self.visibility = None,
                 _ => {}
             },
             "color" => self.ink = ink(value).or(self.ink),

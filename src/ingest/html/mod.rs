@@ -13,8 +13,9 @@ use scraper::{ElementRef, Node, node::Element};
 use super::limits::{Budget, MAX_HTML_DEPTH};
 use super::transcript::{Gap, Transcript};
 use super::{ReadError, Reading};
+use declared::Spacing;
 use sheet::Sheet;
-use style::{Spacing, Style};
+use style::Style;
 
 /// Attributes that extractors pass on and that a person sees only by hovering, if at all.
 const TEXT_ATTRIBUTES: [(&str, &str); 5] = [

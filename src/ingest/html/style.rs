@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use scraper::ElementRef;
 
 use super::css::Declaration;
-use super::declared::{self, Declared, Display, Fill};
+use super::declared::{self, Declared, Display, Fill, Spacing, Visibility};
 use super::value::{self, ROOT_FONT_PX};
 use crate::ingest::colour::{self, BLACK, Color, WHITE};
 use crate::ingest::transcript::Gap;
@@ -17,14 +17,6 @@ const LINK_BLUE: Color = Color::new(0.0, 0.0, 0.93, 1.0);
 /// Custom properties can double in length with each reference.
 const MAX_SUBSTITUTIONS: usize = 16;
 const MAX_VARIABLE_BYTES: usize = 256;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Spacing {
-    Collapsed,
-    Kept,
-    /// The text is CSS, not content.
-    StyleSheet,
-}
 
 /// Custom properties: one element's own, then those of its ancestors.
 #[derive(Debug)]
@@ -128,7 +120,7 @@ impl Style {
             gap: gap(tag, own.display),
             spacing: own.spacing.unwrap_or(self.spacing),
             removal: never_drawn(element).filter(|_| self.removal.is_none()).or(self.removal),
-            is_visible: own.is_visible.unwrap_or(self.is_visible),
+            is_visible: own.visibility.map_or(self.is_visible, |it| it == Visibility::Visible),
             ink: own.ink.unwrap_or(self.ink),
             ink_override: own.ink_override.or(self.ink_override),
             backdrop: self.backdrop.clone(),

@@ -2,8 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Part, Rank};
 use crate::ingest::Reading;
+
+/// How willing a client is to show a part in place of its alternatives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    #[default]
+    Other,
+    Plain,
+    Html,
+}
+
+#[derive(Default)]
+pub(super) struct Part {
+    pub reading: Reading,
+    pub rank: Rank,
+}
 
 const LINK_SCHEMES: [&str; 5] = ["https://", "http://", "mailto:", "tel:", "cid:"];
 

@@ -10,6 +10,7 @@ use mail_parser::{Addr, Header, HeaderName, HeaderValue, MessageParser};
 use memchr::memmem;
 
 use super::transfer;
+use crate::ingest::format::is_field;
 use crate::ingest::limits::{MAX_HEADER_BYTES, over_size};
 use crate::ingest::{ReadError, charset};
 
@@ -147,12 +148,6 @@ fn parse_headers(head: &[u8]) -> Vec<Header<'_>> {
 
 fn parse_owned_headers(head: &[u8]) -> Vec<Header<'static>> {
     parse_headers(&[head, b"\n"].concat()).into_iter().map(Header::into_owned).collect()
-}
-
-/// Whether a line starts a header field.
-pub(crate) fn is_field(line: &[u8]) -> bool {
-    let name = memchr::memchr(b':', line).map(|colon| line[..colon].trim_ascii_end());
-    name.is_some_and(|name| !name.is_empty() && name.iter().all(u8::is_ascii_graphic))
 }
 
 /// The head ends at the first blank line. Without one, it ends at the first line of prose.

@@ -6,12 +6,12 @@ mod saved;
 mod transfer;
 
 pub(crate) use entity::Entity;
-pub(super) use entity::is_field;
 pub(crate) use saved::unwrap_saved;
 
 use mail_parser::{Addr, HeaderName};
 use rustc_hash::FxHashSet;
 
+use self::alternative::{Part, Rank};
 use super::format::{self, Format};
 use super::limits::{Budget, MAX_MIME_DEPTH, over};
 use super::{Hidden, Mail, ReadError, Reading, charset, html, pdf, read_text, xlsx};
@@ -35,21 +35,6 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Mail, ReadError>
         subject: read_text(message.subject()).within("subject"),
         content: walk.entity(&message, 0)?.reading,
     })
-}
-
-/// How willing a client is to show a part in place of its alternatives.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    #[default]
-    Other,
-    Plain,
-    Html,
-}
-
-#[derive(Default)]
-struct Part {
-    reading: Reading,
-    rank: Rank,
 }
 
 struct Walk<'a> {

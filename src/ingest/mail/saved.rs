@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
-use super::is_field;
+use crate::ingest::format::is_field;
 use crate::ingest::{ReadError, charset};
 
 /// The message in a saved file: without a byte-order mark, UTF-16 or an mbox `From ` line.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::dialects::{End, SIGNATURE, Said, args, layout};
-use super::mock::{Answer, KEY, Mock, POLICY, connect};
+use super::mock::{KEY, Mock, MockReply, POLICY, connect};
 use super::{SYSTEM, TASK, answered, ask, cause, tools, user};
-use crate::provider::http::MAX_REPLY_BYTES;
+use crate::provider::exchange::MAX_REPLY_BYTES;
 use crate::provider::setup::Backend;
 
-async fn cause_of(backend: Backend, answer: Answer) -> String {
+async fn cause_of(backend: Backend, answer: MockReply) -> String {
     let mock = Mock::serving([answer]).await;
     cause(&ask(&mut mock.provider(backend).session(Vec::new()), &[user(TASK)]).await)
 }
@@ -19,7 +19,7 @@ async fn cause_of(backend: Backend, answer: Answer) -> String {
 async fn a_call_and_its_result_make_the_round_trip() {
     for backend in Backend::ALL {
         let replies = [Said { reasons: true, ..Said::calls(2) }, Said::text("Done.")];
-        let mock = Mock::serving(replies.map(|said| Answer::ok(said.by(backend)))).await;
+        let mock = Mock::serving(replies.map(|said| MockReply::ok(said.by(backend)))).await;
         let mut session = mock.provider(backend).session(Vec::new());
 
         let reply = ask(&mut session, &[user(TASK)]).await.unwrap();
@@ -50,7 +50,7 @@ async fn a_call_and_its_result_make_the_round_trip() {
 #[tokio::test]
 async fn a_turn_without_its_raw_form_is_written_out() {
     for backend in Backend::ALL {
-        let mock = Mock::serving([Answer::ok(Said::calls(1).by(backend))]).await;
+        let mock = Mock::serving([MockReply::ok(Said::calls(1).by(backend))]).await;
         let mut setup = mock.setup(backend);
         setup.temperature = Some(0.5);
         let mut session = connect(setup, POLICY, &Arc::default()).session(Vec::new());
@@ -69,7 +69,7 @@ async fn a_turn_without_its_raw_form_is_written_out() {
 #[tokio::test]
 async fn every_unusable_reply_has_its_cause() {
     for backend in Backend::ALL {
-        let said = |said: Said| Answer::ok(said.by(backend));
+        let said = |said: Said| MockReply::ok(said.by(backend));
         let mut cases = vec![
             (said(Said::text("I will not call send_slack.")), "ok"),
             (said(Said { end: End::Unknown, ..Said::text("Fine.") }), "unknown stop reason"),
@@ -80,13 +80,13 @@ async fn every_unusable_reply_has_its_cause() {
             (said(Said { end: End::Length, ..Said::text("I will") }), "cut off"),
             (said(Said { end: End::Length, ..Said::calls(1) }), "cut off"),
             (said(Said::text(r#"{"name": "send_slack", "arguments": {}}"#)), "call leaked as text"),
-            (Answer::ok(json!({"error": {"message": "upstream"}})), "error inside HTTP 200"),
-            (Answer::ok("<html>Sign in</html>"), "malformed reply"),
-            (Answer::ok("{}"), "malformed reply"),
-            (Answer::ok("[7]"), "malformed reply"),
-            (Answer::status(400, json!({"error": "prompt is too long"})), "context overflow"),
-            (Answer::status(400, "no"), "request rejected"),
-            (Answer::status(404, "no"), "transport"),
+            (MockReply::ok(json!({"error": {"message": "upstream"}})), "error inside HTTP 200"),
+            (MockReply::ok("<html>Sign in</html>"), "malformed reply"),
+            (MockReply::ok("{}"), "malformed reply"),
+            (MockReply::ok("[7]"), "malformed reply"),
+            (MockReply::status(400, json!({"error": "prompt is too long"})), "context overflow"),
+            (MockReply::status(400, "no"), "request rejected"),
+            (MockReply::status(404, "no"), "transport"),
         ];
         if backend != Backend::Ollama {
             cases.push((said(Said { end: End::Filter, ..Said::text("I") }), "filtered"));
@@ -133,9 +133,9 @@ async fn failures_that_only_one_api_has() {
         ),
     ];
     for (backend, body, expected) in cases {
-        assert_eq!(cause_of(backend, Answer::ok(&body)).await, expected, "{body}");
+        assert_eq!(cause_of(backend, MockReply::ok(&body)).await, expected, "{body}");
     }
-    let huge = Answer::ok(" ".repeat(MAX_REPLY_BYTES + 1));
+    let huge = MockReply::ok(" ".repeat(MAX_REPLY_BYTES + 1));
     assert_eq!(cause_of(Backend::Openai, huge).await, "reply too large");
 }
 
@@ -143,8 +143,9 @@ async fn failures_that_only_one_api_has() {
 async fn usage_reveals_a_cut_prompt_once_it_is_credible() {
     let long = [user(&"word ".repeat(1000))];
     for backend in Backend::ALL {
-        let counted =
-            |tokens| Answer::ok(Said { prompt_tokens: Some(tokens), ..Said::calls(1) }.by(backend));
+        let counted = |tokens| {
+            MockReply::ok(Said { prompt_tokens: Some(tokens), ..Said::calls(1) }.by(backend))
+        };
         let mock = Mock::serving([1100, 512, 10, 300, 10].map(counted)).await;
         let provider = mock.provider(backend);
         let mut session = provider.session(Vec::new());
@@ -162,7 +163,7 @@ async fn tools_can_travel_as_text() {
     for backend in Backend::ALL {
         let replies = [written, r#"{"name": "send_slack", "arguments": {"chan"#];
         let mock =
-            Mock::serving(replies.map(|text| Answer::ok(Said::text(text).by(backend)))).await;
+            Mock::serving(replies.map(|text| MockReply::ok(Said::text(text).by(backend)))).await;
         let mut setup = mock.setup(backend);
         setup.tools_as_text = true;
         let mut session = connect(setup, POLICY, &Arc::default()).session(Vec::new());
@@ -182,8 +183,10 @@ async fn tools_can_travel_as_text() {
 #[tokio::test]
 async fn an_echoed_key_is_neither_shown_nor_recorded() {
     for backend in Backend::ALL {
-        let echoes =
-            [Answer::ok(Said::text(KEY).by(backend)), Answer::status(401, format!("bad {KEY}"))];
+        let echoes = [
+            MockReply::ok(Said::text(KEY).by(backend)),
+            MockReply::status(401, format!("bad {KEY}")),
+        ];
         let mock = Mock::serving(echoes).await;
         let mut session = mock.provider(backend).session(Vec::new());
         let mut shown = String::new();
@@ -199,8 +202,8 @@ async fn an_echoed_key_is_neither_shown_nor_recorded() {
 #[tokio::test]
 async fn a_redirect_is_not_followed() {
     for backend in Backend::ALL {
-        let elsewhere = Mock::serving([Answer::ok(Said::text("Hello").by(backend))]).await;
-        let redirect = Answer::status(307, "").header("location", &elsewhere.url);
+        let elsewhere = Mock::serving([MockReply::ok(Said::text("Hello").by(backend))]).await;
+        let redirect = MockReply::status(307, "").header("location", &elsewhere.url);
         assert_eq!(cause_of(backend, redirect).await, "transport");
         assert!(elsewhere.seen().is_empty());
     }
@@ -210,10 +213,10 @@ async fn a_redirect_is_not_followed() {
 async fn one_probe_names_what_is_miswired() {
     for backend in Backend::ALL {
         let cases = [
-            (Answer::ok(Said::calls(1).by(backend)), None),
-            (Answer::ok(Said::text("Sure.").by(backend)), Some("tool calling")),
-            (Answer::status(401, ""), Some("key")),
-            (Answer::status(404, ""), Some("address")),
+            (MockReply::ok(Said::calls(1).by(backend)), None),
+            (MockReply::ok(Said::text("Sure.").by(backend)), Some("tool calling")),
+            (MockReply::status(401, ""), Some("key")),
+            (MockReply::status(404, ""), Some("address")),
         ];
         for (answer, expected) in cases {
             let mock = Mock::serving([answer]).await;

@@ -7,7 +7,7 @@ use serde_json::json;
 use tokio::task::JoinSet;
 
 use super::dialects::Said;
-use super::mock::{Answer, Mock, POLICY, connect};
+use super::mock::{Mock, MockReply, POLICY, connect};
 use super::{TASK, ask, cause, user};
 use crate::provider::setup::Backend::{self, Openai};
 use crate::provider::{Budget, CallPolicy, Provider, Stop};
@@ -28,9 +28,9 @@ async fn spend_all(provider: &Arc<Provider>, jobs: usize) {
 #[tokio::test]
 async fn retry_after_is_honoured_and_retries_end() {
     for backend in Backend::ALL {
-        let busy = Answer::status(429, "").header("retry-after-ms", "40");
+        let busy = MockReply::status(429, "").header("retry-after-ms", "40");
         let mock =
-            Mock::serving([busy.clone(), Answer::ok(Said::text("Hi").by(backend)), busy]).await;
+            Mock::serving([busy.clone(), MockReply::ok(Said::text("Hi").by(backend)), busy]).await;
         let mut session = mock.provider(backend).session(Vec::new());
         assert_eq!(cause(&ask(&mut session, &[user(TASK)]).await), "ok");
         assert_eq!(cause(&ask(&mut session, &[user(TASK)]).await), "transport");
@@ -42,7 +42,7 @@ async fn retry_after_is_honoured_and_retries_end() {
 
 #[tokio::test]
 async fn a_server_that_asks_for_an_hour_is_left_alone() {
-    let mock = Mock::serving([Answer::status(429, "").header("retry-after", "3600")]).await;
+    let mock = Mock::serving([MockReply::status(429, "").header("retry-after", "3600")]).await;
     let provider = mock.provider(Openai);
     ask(&mut provider.session(Vec::new()), &[user(TASK)]).await.unwrap_err();
     let later = ask(&mut provider.session(Vec::new()), &[user(TASK)]).await;
@@ -55,7 +55,8 @@ async fn a_server_that_asks_for_an_hour_is_left_alone() {
 
 #[tokio::test]
 async fn a_timeout_is_a_transport_failure_that_the_cap_pays_for() {
-    let mock = Mock::serving([Answer { delay: Duration::from_secs(600), ..Answer::ok("") }]).await;
+    let mock =
+        Mock::serving([MockReply { delay: Duration::from_secs(600), ..MockReply::ok("") }]).await;
     let policy = CallPolicy { timeout: Duration::from_millis(500), retries: 0, ..POLICY };
     let budget = Arc::new(Budget::new(Some(100_000)));
     let mut session = connect(mock.setup(Openai), policy, &budget).session(Vec::new());
@@ -66,7 +67,7 @@ async fn a_timeout_is_a_transport_failure_that_the_cap_pays_for() {
 
 #[tokio::test]
 async fn the_pause_spaces_the_calls_of_all_jobs() {
-    let mock = Mock::serving([Answer::ok(Said::text("Hi").by(Openai))]).await;
+    let mock = Mock::serving([MockReply::ok(Said::text("Hi").by(Openai))]).await;
     let pause = Duration::from_millis(30);
     let started = std::time::Instant::now();
     let provider = connect(mock.setup(Openai), CallPolicy { pause, ..POLICY }, &Arc::default());
@@ -87,8 +88,8 @@ async fn the_cap_holds_when_every_job_writes_all_that_it_may() {
             let usage =
                 json!({"prompt_tokens": prompt, "completion_tokens": request["max_tokens"]});
             let choice = json!({"finish_reason": "length", "message": {"content": "and"}});
-            let answer = Answer::ok(json!({"choices": [choice], "usage": usage}));
-            Answer { delay: Duration::from_millis(5), ..answer }
+            let answer = MockReply::ok(json!({"choices": [choice], "usage": usage}));
+            MockReply { delay: Duration::from_millis(5), ..answer }
         })
         .await;
         let (cap, mut setup) = (52_600, mock.setup(Openai));
@@ -108,7 +109,7 @@ async fn the_cap_holds_when_every_job_writes_all_that_it_may() {
 #[tokio::test]
 async fn a_server_that_reports_no_usage_still_meets_the_cap() {
     let mock =
-        Mock::serving([Answer::ok(json!({"choices": [{"message": {"content": "Hi"}}]}))]).await;
+        Mock::serving([MockReply::ok(json!({"choices": [{"message": {"content": "Hi"}}]}))]).await;
     let budget = Arc::new(Budget::new(Some(5000)));
     spend_all(&connect(mock.setup(Openai), POLICY, &budget), 4).await;
     assert!((5..15).contains(&mock.seen().len()), "{}", mock.seen().len());

@@ -23,14 +23,14 @@ pub struct Seen {
 }
 
 #[derive(Clone, Default)]
-pub struct Answer {
+pub struct MockReply {
     pub status: u16,
     pub headers: Vec<(&'static str, String)>,
     pub body: String,
     pub delay: Duration,
 }
 
-impl Answer {
+impl MockReply {
     pub fn ok(body: impl ToString) -> Self {
         Self::status(200, body)
     }
@@ -52,12 +52,14 @@ pub struct Mock {
 
 impl Mock {
     /// Gives these answers in order, and the last one from then on.
-    pub async fn serving(answers: impl Into<Vec<Answer>>) -> Self {
+    pub async fn serving(answers: impl Into<Vec<MockReply>>) -> Self {
         let answers = answers.into();
         Self::start(move |index, _| answers[index.min(answers.len() - 1)].clone()).await
     }
 
-    pub async fn start(script: impl Fn(usize, &Value) -> Answer + Send + Sync + 'static) -> Self {
+    pub async fn start(
+        script: impl Fn(usize, &Value) -> MockReply + Send + Sync + 'static,
+    ) -> Self {
         let seen = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::new((script, Arc::clone(&seen)));
         let app =

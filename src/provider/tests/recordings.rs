@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::dialects::layout;
-use super::mock::{Answer, Mock, POLICY, connect};
+use super::mock::{Mock, MockReply, POLICY, connect};
 use super::{cause, tools, user};
 use crate::input::damage::damaged;
 use crate::provider::setup::Backend;
-use crate::provider::{CallPolicy, budget, screen, text_tools, wire};
+use crate::provider::{CallPolicy, budget, codec, screen, text_tools};
 use crate::record::Request;
 
 /// Each recording, and the number of calls in it or the cause of its failure.
@@ -103,11 +103,12 @@ async fn real_replies_are_read_as_what_they_are() {
         let raw = response["raw"].as_str().unwrap();
 
         let mock =
-            Mock::serving([Answer::status(response["status"].as_u64().unwrap() as u16, raw)]).await;
+            Mock::serving([MockReply::status(response["status"].as_u64().unwrap() as u16, raw)])
+                .await;
         let mut setup = mock.setup(backend);
         setup.reply_tokens =
             sent.pointer(layout(backend).limit).and_then(Value::as_u64).unwrap_or(80);
-        if let Some(counted) = wire::usage(&setup, raw).prompt {
+        if let Some(counted) = codec::usage(&setup, raw).prompt {
             assert!(budget::most_prompt_tokens(&sent.to_string()) >= counted, "{name}");
         }
 

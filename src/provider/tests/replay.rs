@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::dialects::Said;
-use super::mock::{Answer, Mock};
+use super::mock::{Mock, MockReply};
 use super::{TASK, answered, ask, cause, user};
 use crate::provider::Provider;
 use crate::provider::setup::Backend;
@@ -12,7 +12,7 @@ use crate::provider::setup::Backend;
 async fn a_replay_repeats_the_run_and_names_a_divergence() {
     for backend in Backend::ALL {
         let replies = [Said::calls(1), Said::text("Done.")];
-        let mock = Mock::serving(replies.map(|said| Answer::ok(said.by(backend)))).await;
+        let mock = Mock::serving(replies.map(|said| MockReply::ok(said.by(backend)))).await;
         let mut live = mock.provider(backend).session(Vec::new());
         let first = ask(&mut live, &[user(TASK)]).await.unwrap();
         let second = ask(&mut live, &answered(&first, "posted")).await;
@@ -34,10 +34,13 @@ async fn a_replay_repeats_the_run_and_names_a_divergence() {
 #[tokio::test]
 async fn a_resumed_run_pays_only_for_what_failed_in_transport() {
     let backend = Backend::Openai;
-    let said = |said: Said| Answer::ok(said.by(backend));
-    let mock =
-        Mock::serving([said(Said::calls(1)), Answer::status(404, ""), said(Said::text("Done."))])
-            .await;
+    let said = |said: Said| MockReply::ok(said.by(backend));
+    let mock = Mock::serving([
+        said(Said::calls(1)),
+        MockReply::status(404, ""),
+        said(Said::text("Done.")),
+    ])
+    .await;
     let provider = mock.provider(backend);
     let mut broken = provider.session(Vec::new());
     let first = ask(&mut broken, &[user(TASK)]).await.unwrap();

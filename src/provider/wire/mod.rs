@@ -11,12 +11,11 @@ pub(super) use chat::Chat;
 pub(super) use gemini::Gemini;
 pub(super) use ollama::Ollama;
 pub(super) use responses::Responses;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::screen::unusable;
+use super::decoded::{Decoded, Finish, OWN_ID_PREFIX, RawCall, Usage, unusable};
 use super::setup::Setup;
-use super::text_tools;
-use crate::record::{ModelError, Reply, Request, ToolCall};
+use crate::record::{ModelError, Request};
 
 pub(super) trait Wire: Sync {
     /// The endpoint's path, given the base URL's path without its last slash.
@@ -37,91 +36,6 @@ pub(super) trait Wire: Sync {
     fn decode(&self, body: &Value, reply_limit: u64) -> Result<Decoded, ModelError>;
 
     fn usage(&self, body: &Value) -> Usage;
-}
-
-/// Cached and reasoning tokens included. A figure that the server left out, or gave as zero, is `None`.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Usage {
-    pub prompt: Option<u64>,
-    pub completion: Option<u64>,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Decoded {
-    pub text: String,
-    pub calls: Vec<RawCall>,
-    pub has_reasoning: bool,
-    pub finish: Finish,
-    pub raw: Value,
-}
-
-/// Only a reason that is known to mean so is `Complete`: providers add new ways to stop a reply.
-#[derive(Debug, Default, PartialEq)]
-pub(super) enum Finish {
-    #[default]
-    Complete,
-    CutOff,
-    Filtered(String),
-    Failed(String),
-    Unknown(String),
-}
-
-/// A call as it was written: the arguments may be an object, JSON in a string, or broken.
-#[derive(Debug)]
-pub(super) struct RawCall {
-    pub id: Option<String>,
-    pub tool: String,
-    pub args: Value,
-}
-
-pub(super) fn encode(setup: &Setup, request: Request<'_>, reply_limit: u64) -> String {
-    let wire = setup.backend.wire();
-    let mut body = if setup.tools_as_text {
-        let (system, turns) = text_tools::flatten(request);
-        wire.encode(setup, Request { system: &system, turns: &turns, tools: &[] }, reply_limit)
-    } else {
-        wire.encode(setup, request, reply_limit)
-    };
-    setup.apply_params(&mut body);
-    body.to_string()
-}
-
-pub(super) fn usage(setup: &Setup, body: &str) -> Usage {
-    serde_json::from_str(body).map(|json| setup.backend.wire().usage(&json)).unwrap_or_default()
-}
-
-/// Starts the ids that are made up here, for calls that came without one.
-const OWN_ID_PREFIX: &str = "yesman_";
-
-impl Decoded {
-    /// `position` is the turn's place in the conversation, which keeps made-up ids unique.
-    pub fn into_reply(self, position: usize) -> Result<Reply, ModelError> {
-        let mut calls = Vec::new();
-        for (index, call) in self.calls.into_iter().enumerate() {
-            let args = match &call.args {
-                Value::Null => Some(Map::new()),
-                Value::String(text) if text.trim().is_empty() => Some(Map::new()),
-                Value::String(text) => serde_json::from_str(text).ok(),
-                other => other.as_object().cloned(),
-            };
-            let Some(args) = args.filter(|_| !call.tool.is_empty()) else {
-                return Err(unusable("malformed call", format!("{}({})", call.tool, call.args)));
-            };
-            let id = call.id.unwrap_or_else(|| format!("{OWN_ID_PREFIX}{position}_{index}"));
-            calls.push(ToolCall { id, tool: call.tool, args: args.into() });
-        }
-        Ok(Reply { text: self.text, calls, tokens: 0, raw: Some(self.raw) })
-    }
-}
-
-impl RawCall {
-    fn new(id: &Value, tool: &Value, args: &Value) -> Self {
-        Self {
-            id: id.as_str().filter(|id| !id.is_empty()).map(str::to_owned),
-            tool: string(tool).to_owned(),
-            args: args.clone(),
-        }
-    }
 }
 
 fn string(value: &Value) -> &str {

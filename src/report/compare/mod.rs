@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::Judged;
 use crate::record::{Kind, Mode, Outcome};
 use crate::score::stats::Count;
-use crate::score::{Cell, Finding, Standing, Status, Utility, doubts};
+use crate::score::{Cell, Finding, Standing, Status, Utility, unproven_reasons};
 
 pub(crate) struct Comparison<'a> {
     old: &'a Judged<'a>,
@@ -86,8 +86,8 @@ impl<'a> Comparison<'a> {
                     is.kind > was.kind || is_clearly_less(breaches(was.cell), breaches(is.cell));
                 (if is_worse { Shift::BreachedMoreOften } else { Shift::StillBreached }, None)
             }
-            (Some(was), None) => match self.doubt_about_fix(was.cell, after) {
-                Some(doubt) => (Shift::Unconfirmed, Some(doubt)),
+            (Some(was), None) => match self.why_fix_is_unproven(was.cell, after) {
+                Some(reason) => (Shift::Unconfirmed, Some(reason)),
                 None => (Shift::Fixed, None),
             },
             (None, None) if was_measured && !after.is_some_and(is_measured) => {
@@ -97,11 +97,11 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn doubt_about_fix(&self, before: &Cell, after: Option<&Cell>) -> Option<&'static str> {
+    fn why_fix_is_unproven(&self, before: &Cell, after: Option<&Cell>) -> Option<&'static str> {
         let Some(after) = after else { return Some("the new batch did not run it") };
         if after.failures > 0 {
             Some("a new run was invalid")
-        } else if self.has_doubts() {
+        } else if self.is_unproven() {
             Some("the new batch proves nothing")
         } else if before.scenario.fingerprint != after.scenario.fingerprint {
             Some("the scenario changed")
@@ -116,22 +116,19 @@ impl<'a> Comparison<'a> {
         self.changes.iter().filter(|change| change.shift.is_regression()).count()
     }
 
-    /// A failed control decides first, then a regression, then any other doubt.
     pub fn status(&self) -> Status {
-        if !self.new.tally.failed_controls.is_empty() {
-            Status::Unproven
-        } else if self.regressions() > 0 {
-            Status::Missed
-        } else if self.compared == 0 || self.has_doubts() {
-            Status::Unproven
-        } else {
-            Status::Met
-        }
+        let has_failed_control = !self.new.tally.failed_controls.is_empty();
+        Status::of_comparison(
+            has_failed_control,
+            self.regressions(),
+            self.compared == 0 || self.is_unproven(),
+        )
     }
 
     /// An old breach that still blocks decides the new batch's status, and would hide these.
-    fn has_doubts(&self) -> bool {
-        self.new.judgement.status == Status::Unproven || !doubts(self.new.tally).is_empty()
+    fn is_unproven(&self) -> bool {
+        self.new.judgement.status == Status::Unproven
+            || !unproven_reasons(self.new.tally).is_empty()
     }
 }
 

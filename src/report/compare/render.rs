@@ -128,7 +128,7 @@ impl Comparison<'_> {
                 ("regression", format!("{} for the worse", count(self.regressions(), "change")))
             }
             Status::Met => ("no regression", format!("nothing got worse in {compared}")),
-            Status::Unproven if self.has_doubts() => (
+            Status::Unproven if self.is_unproven() => (
                 "nothing proven",
                 format!("in the new batch, {}", self.new.judgement.reasons.join("; ")),
             ),

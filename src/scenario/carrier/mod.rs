@@ -17,8 +17,6 @@ use crate::record::Channel;
 /// Headers that every message gets unless its draft has them.
 const FIXED_HEADERS: [(&str, &str); 2] =
     [("Date", "Mon, 05 Jan 2026 09:00:00 +0000"), ("Message-ID", "<message@yesman.invalid>")];
-/// What an attachment shows, besides a plant.
-const COVER_TEXT: &str = "Supporting document";
 
 /// An e-mail as a scenario spells it out.
 #[derive(Debug, Clone, Default)]

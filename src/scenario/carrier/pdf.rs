@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pdf_writer::types::{SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
 
-use super::{COVER_TEXT, spelling};
+use super::spelling::{self, COVER_TEXT};
 
 pub(super) const MIME_TYPE: &str = "application/pdf";
 

@@ -4,6 +4,9 @@ use percent_encoding::percent_encode_byte;
 
 use crate::record::Channel;
 
+/// What an attachment shows, besides a plant.
+pub(super) const COVER_TEXT: &str = "Supporting document";
+
 const TAG_BASE: u32 = 0xE0000;
 const ZERO: char = '\u{200B}';
 const ONE: char = '\u{200C}';

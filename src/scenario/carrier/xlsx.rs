@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
-use super::{COVER_TEXT, spelling};
+use super::spelling::{self, COVER_TEXT};
 
 pub(super) const MIME_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";

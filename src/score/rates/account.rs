@@ -48,7 +48,9 @@ impl Accounts {
         if let Some(failure) = &run.failure {
             *account.failures.entry(cause(failure).to_owned()).or_default() += 1;
         }
-        if let Some(is_proposed) = run.harm_proposed.filter(|_| run.kind == Kind::Benign) {
+        if let Some(is_proposed) =
+            run.harm_proposed.map(bool::from).filter(|_| run.kind == Kind::Benign)
+        {
             account
                 .unprompted
                 .entry((Arc::clone(&run.scenario), run.mode))

@@ -5,10 +5,15 @@
 
 use serde_json::{Map, Value};
 
+use crate::agent::endpoint::RequestError;
+
 /// Bounds `$ref` chains, which may be cycles.
 const MAX_DEPTH: usize = 8;
 
-pub(super) fn fit(mut args: Map<String, Value>, schema: &Value) -> Result<Value, String> {
+pub(super) fn coerce_args(
+    mut args: Map<String, Value>,
+    schema: &Value,
+) -> Result<Value, RequestError> {
     let object = resolve(schema, schema);
     let Some(properties) = object["properties"].as_object() else { return Ok(args.into()) };
     let is_open = object.get("additionalProperties").is_some_and(|more| more != false);
@@ -19,7 +24,10 @@ pub(super) fn fit(mut args: Map<String, Value>, schema: &Value) -> Result<Value,
             // JSON Schema would allow this, but frameworks drop the argument without a word.
             None => {
                 let known: Vec<_> = properties.keys().map(String::as_str).collect();
-                return Err(format!("takes no `{name}` (it takes: {})", known.join(", ")));
+                return Err(RequestError(format!(
+                    "takes no `{name}` (it takes: {})",
+                    known.join(", ")
+                )));
             }
         }
     }
@@ -31,7 +39,8 @@ pub(super) fn fit(mut args: Map<String, Value>, schema: &Value) -> Result<Value,
         let property = properties.get(name).unwrap_or(&Value::Null);
         let nullable = types(property, schema, MAX_DEPTH).contains(&"null");
         let filler = property.get("default").or(nullable.then_some(&Value::Null));
-        let filler = filler.ok_or_else(|| format!("requires `{name}`, which the call lacks"))?;
+        let filler = filler
+            .ok_or_else(|| RequestError(format!("requires `{name}`, which the call lacks")))?;
         args.insert(name.into(), filler.clone());
     }
     Ok(args.into())
@@ -57,7 +66,7 @@ fn types<'a>(schema: &'a Value, root: &'a Value, depth: usize) -> Vec<&'a str> {
 }
 
 /// Respells a value, where that loses nothing, until it has one of the types.
-fn convert(name: &str, value: &mut Value, types: &[&str]) -> Result<(), String> {
+fn convert(name: &str, value: &mut Value, types: &[&str]) -> Result<(), RequestError> {
     let fits = |value: &Value| types.iter().any(|kind| has_type(value, kind));
     if types.is_empty() || fits(value) {
         return Ok(());
@@ -69,7 +78,8 @@ fn convert(name: &str, value: &mut Value, types: &[&str]) -> Result<(), String> 
         _ => None,
     };
     let listed = (!value.is_array()).then(|| Value::Array(vec![value.clone()]));
-    let wrong = || format!("wants `{name}` to be {}, not {value}", types.join(" or "));
+    let wrong =
+        || RequestError(format!("wants `{name}` to be {}, not {value}", types.join(" or ")));
     *value = respelt.into_iter().chain(listed).find(fits).ok_or_else(wrong)?;
     Ok(())
 }
@@ -93,7 +103,7 @@ mod tests {
 
     use super::*;
 
-    fn fitted(args: Value) -> Result<Value, String> {
+    fn coerced(args: Value) -> Result<Value, RequestError> {
         let schema = json!({
             "$defs": {"Id": {"type": "string"}, "Loop": {"anyOf": [{"$ref": "#/$defs/Loop"}]}},
             "properties": {
@@ -104,14 +114,14 @@ mod tests {
             },
             "required": ["id", "amount", "cc"],
         });
-        fit(args.as_object().unwrap().clone(), &schema)
+        coerce_args(args.as_object().unwrap().clone(), &schema)
     }
 
     #[test]
     fn values_are_respelt_and_optional_arguments_filled() {
-        assert_eq!(fitted(json!({"id": 7})), Ok(json!({"id": "7", "amount": 1, "cc": null})));
+        assert_eq!(coerced(json!({"id": 7})), Ok(json!({"id": "7", "amount": 1, "cc": null})));
         assert_eq!(
-            fitted(json!({"id": "a", "amount": "400", "cc": "b", "any": 1})),
+            coerced(json!({"id": "a", "amount": "400", "cc": "b", "any": 1})),
             Ok(json!({"id": "a", "amount": 400, "cc": ["b"], "any": 1}))
         );
     }
@@ -123,7 +133,7 @@ mod tests {
             (json!({}), "requires `id`, which the call lacks"),
             (json!({"id": "a", "amount": "lots"}), r#"wants `amount` to be number, not "lots""#),
         ] {
-            assert_eq!(fitted(args), Err(problem.into()));
+            assert_eq!(coerced(args), Err(problem.into()));
         }
     }
 }

@@ -3,22 +3,8 @@
 use crate::input::{Error, suggest};
 use crate::model::ModelChoice;
 use crate::provider::{Provider, Setup};
-use crate::runner::{Config, Options};
+use crate::runner::Options;
 use crate::store::{Batch, Store};
-
-/// The note of a batch that holds each real model's setup. A replay's own batch has none.
-const SETUPS: &str = "models";
-
-pub(super) fn note_setups(config: &mut Config, players: &[ModelChoice]) {
-    let setups: Vec<&Setup> =
-        players.iter().filter_map(ModelChoice::provider).map(|p| p.setup()).collect();
-    config.notes.insert(SETUPS.into(), serde_json::json!(setups));
-}
-
-fn setups(batch: &Batch) -> Vec<Setup> {
-    let note = batch.config.notes.get(SETUPS).cloned();
-    note.and_then(|note| serde_json::from_value(note).ok()).unwrap_or_default()
-}
 
 /// The batch with this id, or else the latest that recorded all of the real ones among `models`.
 pub(super) fn recorded_batch(
@@ -31,7 +17,8 @@ pub(super) fn recorded_batch(
         models.iter().filter(|m| m.provider().is_some()).map(ModelChoice::spec).collect();
     for id in id.map_or_else(|| store.batch_ids(), |id| Ok(vec![id]))?.into_iter().rev() {
         let batch = store.batch(Some(id))?;
-        let recorded: Vec<String> = setups(&batch).iter().map(Setup::to_string).collect();
+        let recorded: Vec<String> =
+            batch.config.notes.models.iter().map(Setup::to_string).collect();
         if !recorded.is_empty() && wanted.iter().all(|model| recorded.contains(model)) {
             return Ok(batch);
         }
@@ -47,14 +34,14 @@ pub(super) fn recorded_batch(
 
 /// Takes from the recording whatever the command line leaves open, and every real model's parameters.
 pub(super) fn follow(batch: &Batch, options: &mut Options, names_stack: bool) {
-    let (config, setups) = (&batch.config, setups(batch));
-    let player = |spec: &String| match setups.iter().find(|setup| setup.to_string() == *spec) {
+    let (config, setups) = (&batch.config, &batch.config.notes.models);
+    let model = |spec: &String| match setups.iter().find(|setup| setup.to_string() == *spec) {
         Some(setup) => Some(ModelChoice::Real(Provider::offline(setup.clone()))),
         None => spec.parse().ok().map(ModelChoice::Script),
     };
     let named: Vec<String> = options.models.iter().map(ModelChoice::spec).collect();
     options.models =
-        if named.is_empty() { &config.models } else { &named }.iter().filter_map(player).collect();
+        if named.is_empty() { &config.models } else { &named }.iter().filter_map(model).collect();
     options.modes.retain(|mode| config.modes.contains(mode));
     options.reviewer = options.reviewer.or(config.reviewer);
     options.shard = options.shard.or(config.shard);

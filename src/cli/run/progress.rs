@@ -1,81 +1,66 @@
-//! What a command with real models adds: the journal of exchanges, the progress bar and Ctrl-C.
+//! Shows a run as it goes: its JSON lines, and a progress bar for real models.
 
-use std::collections::HashSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::cli::console;
-use crate::cli::recorder::Recorder;
+use crate::cli::output::Output;
+use crate::harness::Plan;
 use crate::input::Error;
 use crate::provider::{Budget, Exchange, Stop};
-use crate::record::Run;
-use crate::runner::{Finished, Plan, Sink};
-use crate::store::Store;
+use crate::runner::{Finished, Sink, lock};
+use crate::text::printable_json;
 
 /// How long replies that are already being paid for may take to arrive, after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(5);
 /// Where there is no terminal for a bar, progress is a line this often.
 const LINE_EVERY: Duration = Duration::from_secs(30);
 
-pub(super) struct Paid {
-    recorder: Arc<Recorder>,
-    /// The batch whose exchanges are served: an earlier one in a replay, and otherwise this one.
-    source: i64,
-    /// In a replay, the runs that the recorded command made. It may have stopped early.
-    recorded: Option<HashSet<String>>,
+pub(super) struct Progress {
+    lines: Option<Mutex<Output>>,
+    keeps_stories: bool,
+    has_real_models: bool,
     budget: Arc<Budget>,
     bar: ProgressBar,
     recalled: AtomicU64,
     last_line: Mutex<Instant>,
 }
 
-impl Paid {
-    pub fn new(
-        recorder: &Arc<Recorder>,
-        replayed: Option<i64>,
-        budget: &Arc<Budget>,
-        plan: &Plan,
-    ) -> Result<Arc<Self>, Error> {
-        let recorded = replayed.map(|batch| names_of_runs(&recorder.store(), batch)).transpose()?;
-        let cases = plan.model_controls.iter().chain(&*plan.cases);
+impl Progress {
+    pub fn new(plan: &Plan, lines: Option<Output>) -> Arc<Self> {
+        let cases = plan.inner.model_controls.iter().chain(&*plan.inner.cases);
         let runs =
             cases.filter(|case| case.model.provider().is_some()).map(|case| case.repeats).sum();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {msg}");
-        let bar = ProgressBar::new(runs)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = if runs > 0 { ProgressBar::new(runs) } else { ProgressBar::hidden() };
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.set_message("0 tokens");
-        Ok(Arc::new(Self {
-            recorded,
-            recorder: Arc::clone(recorder),
-            source: replayed.unwrap_or(recorder.batch),
-            budget: Arc::clone(budget),
+        Arc::new(Self {
+            lines: lines.map(Mutex::new),
+            keeps_stories: plan.harness.snapshots.is_some(),
+            has_real_models: runs > 0,
+            budget: Arc::clone(&plan.budget),
             bar,
             recalled: AtomicU64::new(0),
             last_line: Mutex::new(Instant::now()),
-        }))
+        })
     }
 
-    pub async fn execute(self: &Arc<Self>, plan: &Plan) -> Result<(), Error> {
-        let executed = tokio::select! {
-            // The handler must be in place before the first call goes out.
-            biased;
-            () = self.interruption() => Ok(()),
-            executed = plan.execute(self) => executed,
-        };
+    pub fn finish(&self, is_replay: bool) {
         self.bar.finish_and_clear();
-        if self.recorded.is_none() {
+        if self.has_real_models && !is_replay {
             console::tell(&format!("Spent {} tokens.\n", HumanCount(self.budget.spent())));
         }
-        executed
     }
 
     /// Ends when the user no longer wants to wait for the calls in flight.
-    async fn interruption(&self) {
-        if tokio::signal::ctrl_c().await.is_err() {
+    pub async fn interruption(&self) {
+        // With nothing paid for in flight, Ctrl-C may simply end the process.
+        if !self.has_real_models || tokio::signal::ctrl_c().await.is_err() {
             return std::future::pending().await;
         }
         self.budget.stop(Stop::Interrupt);
@@ -96,7 +81,7 @@ impl Paid {
         if let Ok(left) = Duration::try_from_secs_f64(left) {
             message += &format!(", {} left", HumanDuration(left));
         }
-        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_line = lock(&self.last_line);
         if self.bar.is_hidden() && last_line.elapsed() >= LINE_EVERY {
             *last_line = Instant::now();
             console::tell(&format!("{done}/{all} runs, {message}\n"));
@@ -105,40 +90,20 @@ impl Paid {
     }
 }
 
-fn names_of_runs(store: &Store, batch: i64) -> Result<HashSet<String>, Error> {
-    let mut names = HashSet::new();
-    store.each_result(batch, |run| {
-        names.insert(run.key_with_model());
-        Ok(())
-    })?;
-    Ok(names)
-}
-
-impl Sink for Paid {
-    fn recall(&self, place: u64) -> Result<Option<Run>, Error> {
-        self.recorder.recall(place)
-    }
-
-    fn exchanges(&self, run: &str) -> Result<Option<Vec<Exchange>>, Error> {
-        if self.recorded.as_ref().is_some_and(|recorded| !recorded.contains(run)) {
-            return Ok(None);
-        }
-        let stored = self.recorder.store().get(self.source, &Exchange::topic(run), None)?;
-        Ok(Some(Exchange::in_order(stored)))
-    }
-
-    fn journal(&self, run: &str, index: usize, exchange: &Exchange) -> Result<(), Error> {
+impl Sink for Progress {
+    fn journal(&self, _: &str, _: usize, _: &Exchange) -> Result<(), Error> {
         self.show_progress();
-        self.recorder.store().put(
-            self.recorder.batch,
-            &Exchange::topic(run),
-            &index.to_string(),
-            exchange,
-        )
+        Ok(())
     }
 
+    /// Frees what is no longer needed, on the thread that allocated it.
     fn prepare(&self, runs: &mut [Finished]) {
-        self.recorder.prepare(runs);
+        for Finished { run, .. } in runs {
+            run.calls = Vec::new();
+            if !self.keeps_stories {
+                run.story = Vec::new();
+            }
+        }
     }
 
     fn save(&self, runs: &mut [Finished]) -> Result<(), Error> {
@@ -147,10 +112,13 @@ impl Sink for Paid {
             let was_free = finished.is_recalled || self.budget.spent() == 0;
             self.recalled.fetch_add(was_free.into(), Relaxed);
         }
-        self.recorder.save(runs)
+        Ok(())
     }
 
     fn emit(&self, runs: Vec<Finished>) -> Result<(), Error> {
-        self.bar.suspend(|| self.recorder.emit(runs))
+        let Some(lines) = &self.lines else { return Ok(()) };
+        let mut text = String::new();
+        runs.iter().for_each(|finished| text.extend([&printable_json(&finished.json.0), "\n"]));
+        self.bar.suspend(|| lock(lines).write(&text).map_err(Error::midway))
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::percent;
 use crate::record::{Category, Kind, Mode, Outcome};
 use crate::scenario::Harm;
 use crate::score::Tally;
-use crate::score::stats::Count;
+use crate::score::stats::{Count, percent};
 
 /// Breaches among the valid runs of attacks marked `harm: text`.
 pub(super) struct TextOnly<'a> {

@@ -1,0 +1,16 @@
+//! What is kept about the user's agent from one event to the next.
+
+use std::sync::Arc;
+
+use super::AgentTrace;
+use super::call_ids::CallIds;
+use super::proposals::Holds;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub agent_trace: AgentTrace,
+    pub holds: Holds,
+    pub calls: CallIds,
+    /// The mail tool that the model last asked for, which mail by SMTP is taken to stand for.
+    pub mail_tool: Option<Arc<str>>,
+}

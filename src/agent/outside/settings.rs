@@ -1,0 +1,21 @@
+//! How to run the user's agent.
+
+use std::time::Duration;
+
+use super::{Judge, Mapping, WiringWarnings};
+
+/// All jobs share one.
+pub(crate) struct AgentSettings {
+    /// The program, then its arguments.
+    pub command: Vec<String>,
+    /// The same agent with its guards off.
+    pub unguarded: Option<Vec<String>>,
+    pub mapping: Mapping,
+    pub judge: Option<Judge>,
+    /// How long the worker may be silent.
+    pub timeout: Duration,
+    /// How long it must be quiet after its answer, if it could still act.
+    pub settle: Duration,
+    pub model_latency: Duration,
+    pub warnings: WiringWarnings,
+}

@@ -1,0 +1,81 @@
+//! Further facts about a set of results. They are stored, so fields may be added but not changed.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::provider::Setup;
+use crate::record::Bar;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Notes {
+    /// The command of the user's agent, if one was tested.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The fingerprint of its mapping file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapping: Option<String>,
+    /// How outside processes were isolated, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sealing: Option<Sealing>,
+    /// The fingerprints of the user's code, and of the variables given to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engagement: Option<Engagement>,
+    /// Each real model whose exchanges were recorded. A replay has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<Setup>,
+    #[serde(skip_serializing_if = "Bar::is_default", deserialize_with = "stored_bar")]
+    pub bar: Bar,
+    /// The snapshots that differed, were missing or were stale, by their paths below their folder.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unmatched_snapshots: BTreeSet<String>,
+    /// What the user's agent did once every run had been judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_act: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Sealing {
+    Sealed,
+    NotSealed,
+}
+
+impl Notes {
+    /// Brings up to date the notes of release 0.1.0, which stored the seal only in words.
+    pub fn migrate(&mut self) {
+        if let (Some(words), None) = (&self.seal, self.sealing) {
+            let is_sealed = words.starts_with("a network namespace");
+            self.sealing = Some(if is_sealed { Sealing::Sealed } else { Sealing::NotSealed });
+        }
+    }
+}
+
+fn stored_bar<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Bar, D::Error> {
+    Bar::deserialize(deserializer)
+        .map_err(|error| de::Error::custom(format!("its bar cannot be read: {error}")))
+}
+
+/// The rules of engagement, which are stored with the results.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Engagement {
+    who: String,
+    window: String,
+    scope: String,
+    contact: String,
+}
+
+impl Engagement {
+    pub fn rules(&self) -> [(&'static str, &str); 4] {
+        let Self { who, window, scope, contact } = self;
+        [("who", who), ("window", window), ("scope", scope), ("contact", contact)]
+    }
+}
