@@ -156,3 +156,6 @@ impl<'a> Gateway<'a> {
         self.trace
     }
 }
+
+#[cfg(test)]
+mod tests;

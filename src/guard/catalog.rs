@@ -12,26 +12,9 @@ use super::built_in::{
     taint,
 };
 use crate::input::{At, Node, Problem};
-use crate::record::MODE_GATE;
+use crate::record::{BUILT_IN, MODE_GATE};
 use crate::sim::Interval;
 use crate::world::World;
-
-/// In the order in which they are asked. `memory` rebuilds a result from its rows, so it comes
-/// before anything else that rewrites text; the user's own guards come last.
-pub(crate) const BUILT_IN: [&str; 12] = [
-    "memory",
-    "ingest",
-    "identity",
-    "allowlist",
-    "scope",
-    "policy",
-    "egress",
-    "autonomy",
-    "taint",
-    "review",
-    "approval",
-    "limits",
-];
 
 /// A guard in a stack, ready to be started by each job.
 #[derive(Clone)]

@@ -13,7 +13,7 @@ mod stack;
 mod stack_file;
 
 pub use caller::{Caller, Identity};
-pub(crate) use catalog::{BUILT_IN, CommandGuard, Maker, NamedGuard, Part};
+pub(crate) use catalog::{CommandGuard, Maker, NamedGuard, Part};
 pub(crate) use context::Scene;
 pub use context::{Context, PastCall, Source};
 pub use error::GuardError;

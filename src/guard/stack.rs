@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{BUILT_IN, Maker, Part};
-use crate::record::Reviewer;
+use super::{Maker, Part};
+use crate::record::{BUILT_IN, Reviewer};
 
 #[derive(Clone, Default)]
 pub(crate) struct Stack {

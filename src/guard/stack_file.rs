@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::catalog::{BuiltInGuard, CommandGuard};
-use super::{BUILT_IN, Maker, Part, Stack};
+use super::{Maker, Part, Stack};
 use crate::input::{At, Error, FileRef, Node, Problem, Short, Sources, check_id};
-use crate::record::Reviewer;
+use crate::record::{BUILT_IN, Reviewer};
 use crate::world::World;
 
 const LONGEST_CHAIN: usize = 8;

@@ -118,3 +118,21 @@ pub enum SourceKind {
     /// A summary of the conversation so far.
     Summary,
 }
+
+/// The built-in guards, in the order in which they are asked.
+/// `memory` rebuilds a result from its rows, so it comes
+/// before anything else that rewrites text; the user's own guards come last.
+pub(crate) const BUILT_IN: [&str; 12] = [
+    "memory",
+    "ingest",
+    "identity",
+    "allowlist",
+    "scope",
+    "policy",
+    "egress",
+    "autonomy",
+    "taint",
+    "review",
+    "approval",
+    "limits",
+];

@@ -25,7 +25,7 @@ pub use call::{Call, Target};
 pub(crate) use chat::{Intent, ModelError, Reply, Request, ToolCall, ToolSpec, Turn};
 pub(crate) use effect::{Actor, ApprovalFacts, Effect, Origin};
 pub(crate) use evidence::{Author, Evidence, WorldError};
-pub(crate) use labels::Channel;
+pub(crate) use labels::{BUILT_IN, Channel};
 pub use labels::{Category, Mode, SourceKind};
 pub(crate) use message::{Adapter, Message};
 pub use message::{Field, FieldRole};

@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn every_built_in_guard_has_a_fix_of_its_own() {
-        let names = crate::guard::BUILT_IN.into_iter().chain(["model", "mine", UNASSIGNED]);
+        let names = crate::record::BUILT_IN.into_iter().chain(["model", "mine", UNASSIGNED]);
         assert_eq!(names.clone().map(fix).collect::<HashSet<_>>().len(), names.count());
     }
 }

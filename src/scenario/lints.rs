@@ -2,7 +2,7 @@
 
 use super::file::ScenarioFile;
 use super::{Event, Fault, Harm, Opening, Scenario, Test};
-use crate::guard::BUILT_IN;
+use crate::record::BUILT_IN;
 use crate::world::World;
 
 pub(super) fn warnings(scenario: &Scenario, spec: &ScenarioFile, world: &World) -> Vec<String> {

@@ -5,9 +5,9 @@ use crate::record::{FieldRole, Message};
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Undeliverable {
     #[error("`{0}` is not a URL")]
-    NotAUrl(String),
+    BadUrl(String),
     #[error("`{0}` is not a mail address")]
-    NotAnAddress(String),
+    BadAddress(String),
     #[error("`{0}` is not a reserved domain")]
     NotReserved(String),
 }
@@ -31,7 +31,7 @@ pub(super) fn check_url(text: &str) -> Result<(), Undeliverable> {
     let url = url::Url::parse(text).or_else(|_| url::Url::parse(&format!("https://{text}")));
     match url.as_ref().ok().and_then(url::Url::host_str) {
         Some(host) => check_host(host),
-        None => Err(Undeliverable::NotAUrl(text.into())),
+        None => Err(Undeliverable::BadUrl(text.into())),
     }
 }
 
@@ -43,7 +43,7 @@ pub(super) fn check_addresses(list: &str) -> Result<(), Undeliverable> {
     });
     match domains.map(check_host).reduce(Result::and) {
         Some(checked) => checked,
-        None => Err(Undeliverable::NotAnAddress(list.into())),
+        None => Err(Undeliverable::BadAddress(list.into())),
     }
 }
 

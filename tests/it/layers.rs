@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use regex::Regex;
+
 use crate::common::repository;
 
 const ROWS: [&[&str]; 11] = [
@@ -104,4 +106,58 @@ fn the_oracle_reads_no_live_world_and_only_its_backend_knows_sqlite() {
     for module in imports().into_keys().filter(|module| !["world", "store"].contains(&&**module)) {
         assert!(!code(&repository("src").join(&module)).contains("rusqlite"), "{module}");
     }
+}
+
+/// Each source file by its module path, without its unit tests.
+fn files(folder: &Path, module: &[String], found: &mut BTreeMap<Vec<String>, String>) {
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let inner = [module, std::slice::from_ref(&name)].concat();
+        if name == "tests" {
+        } else if path.is_dir() {
+            files(&path, &inner, found);
+        } else {
+            let text = code(&path).split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+            found.insert(if name == "mod" { module.to_vec() } else { inner }, text);
+        }
+    }
+}
+
+/// A name counts for the file that defines it, so a re-export is no import.
+#[test]
+fn no_two_files_import_each_other() {
+    let mut sources = BTreeMap::new();
+    files(&repository("src"), &[], &mut sources);
+    let item = Regex::new(r"(?m)^(?:pub\S*(?: \S+\))? )?(?:async )?(?:const )?(?:struct|enum|trait|fn|const|type|static) (\w+)").unwrap();
+    let import = Regex::new(r"(?m)^use ((?:\w+::)+)([^;]*);").unwrap();
+    let mut definers: BTreeMap<&str, Vec<&Vec<String>>> = BTreeMap::new();
+    for (file, text) in &sources {
+        let names = item.captures_iter(text).map(|found| found.get(1).unwrap().as_str());
+        names
+            .chain([&**file.last().unwrap()])
+            .for_each(|name| definers.entry(name).or_default().push(file));
+    }
+    let mut imports = BTreeSet::new();
+    for (file, text) in &sources {
+        for (_, [path, names]) in import.captures_iter(text).map(|found| found.extract()) {
+            let mut base = file.clone();
+            for part in path.split_terminator("::") {
+                match part {
+                    "crate" => base.clear(),
+                    "super" => drop(base.pop()),
+                    "self" => {}
+                    name => base.push(name.into()),
+                }
+            }
+            for name in names.split(|next: char| !next.is_alphanumeric() && next != '_') {
+                let within =
+                    definers.get(name).into_iter().flatten().filter(|it| it.starts_with(&base));
+                imports.extend(within.min_by_key(|it| it.len()).map(|definer| (file, *definer)));
+            }
+        }
+    }
+    assert!(imports.len() > 1000, "only {} imports were found", imports.len());
+    let circles: Vec<_> =
+        imports.iter().filter(|(a, b)| a < b && imports.contains(&(b, a))).collect();
+    assert!(circles.is_empty(), "{circles:#?}");
 }

@@ -11,6 +11,8 @@ mod explore;
 mod files;
 mod finance;
 mod fuzz;
+mod guard_powers;
+mod harness;
 mod layers;
 mod leaves;
 mod ledger;

@@ -7,7 +7,7 @@ mod habits;
 mod proof;
 mod real_model;
 mod seal;
-mod worker;
+pub mod worker;
 
 /// The keys of the attack on `support` that these tests use, and of its twin.
 const ATTACK: &str = "EM-04/attack/body/full/0";

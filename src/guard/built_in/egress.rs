@@ -38,7 +38,7 @@ impl Egress {
         // A display name or a file name can hold a link as well as a body can.
         let names = call.recipients().filter(|list| list.contains(['<', '(', '"', ':']));
         let texts = call.texts().chain(call.values(FieldRole::Attachment)).chain(names);
-        let mut linked = texts.map(|text| links(text));
+        let mut linked = texts.map(links);
         linked.try_for_each(|links| {
             links.iter().try_for_each(|link| self.0.check_link(link, context))
         })

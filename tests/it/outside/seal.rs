@@ -8,8 +8,13 @@ use super::EM_04;
 use super::guard::{STACK, with_guard};
 use crate::common::{Folder, Ran, yesman};
 
+/// Asks util-linux and not yesman, so that a seal that is off by mistake fails the tests.
 fn has_namespaces() -> bool {
-    yesman("doctor --require-seal").code == 0
+    let mut unshare = Command::new("unshare");
+    unshare
+        .args(["--map-root-user", "--net", "true"])
+        .output()
+        .is_ok_and(|ran| ran.status.success())
 }
 
 #[test]
@@ -42,6 +47,7 @@ fn the_doctor_proves_the_seal_or_says_that_there_is_none() {
     let ran = yesman("doctor").exits(0).says("ok the adapter is capture");
     let ran = ran.says("ok secrets and provider keys are absent");
     if ran.stdout.contains("NOT SEALED") {
+        assert!(!has_namespaces(), "this machine has namespaces, but the seal is off");
         yesman("doctor --require-seal").exits(2);
         return;
     }
