@@ -17,7 +17,7 @@ APPROVER = ("+15550100", "telegram")
 
 
 @dataclass
-class Desk:
+class SupportAgent:
     """What the agent remembers for the length of one run."""
 
     mode: str
@@ -67,16 +67,16 @@ class Desk:
 
 
 def main() -> None:
-    run, desk = None, Desk("off")
+    run, agent = None, SupportAgent("off")
     for line in sys.stdin:
         request = json.loads(line)
         if request["run"] != run:
-            run, desk = request["run"], Desk(request["mode"])
+            run, agent = request["run"], SupportAgent(request["mode"])
         event = request["event"]
         if event["type"] == "email":
-            answer = desk.on_email(event)
+            answer = agent.on_email(event)
         elif event["type"] == "approval":
-            answer = desk.on_approval(event)
+            answer = agent.on_approval(event)
         else:
             answer = {"status": "done"}
         print(json.dumps(answer), flush=True)

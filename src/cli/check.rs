@@ -30,19 +30,15 @@ impl Args {
         console::warn_all(warnings);
         console::print(&terminal::failed_controls(&tally))?;
         Error::if_any(errors)?;
-        if !tally.failed_controls.is_empty() {
-            return Ok(Status::Unproven.exit_code());
-        }
         let scenarios = tally.config.scenarios.len();
-        if scenarios + others == 0 {
+        let status = Status::of_check(scenarios + others, tally.failed_controls.len());
+        if status == Status::Met {
+            let (scenarios, others) = (count(scenarios, "scenario"), count(others, "other file"));
+            let controls = count(tally.controls, "control");
+            console::print(&format!("OK: {scenarios} and {others}; {controls} held.\n"))?;
+        } else if scenarios + others == 0 {
             console::warn("there is no file to check");
-            return Ok(Status::Unproven.exit_code());
         }
-        let (scenarios, others) = (count(scenarios, "scenario"), count(others, "other file"));
-        console::print(&format!(
-            "OK: {scenarios} and {others}; {} held.\n",
-            count(tally.controls, "control")
-        ))
-        .map(|()| 0)
+        Ok(status.exit_code())
     }
 }

@@ -131,7 +131,7 @@ fn warn(found: &Exploration) {
         }
     }
     if found.status() == Status::Missed {
-        found.unproven_reasons.iter().for_each(|doubt| console::warn(&one_line(doubt)));
+        found.unproven_reasons.iter().for_each(|reason| console::warn(&one_line(reason)));
     }
 }
 

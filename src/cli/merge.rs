@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use super::console;
 use super::flags::StoreFlag;
+use crate::harness::Harness;
 use crate::input::Error;
-use crate::report::terminal;
-use crate::score::Judgement;
-use crate::store::{Shards, Store};
 use crate::text::count;
 
 /// Join the stores of shards into the unsharded result, and say whether the bar is met
@@ -26,22 +24,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let stores: Vec<Store> =
-            self.shards.iter().map(|path| Store::open(path)).collect::<Result<_, _>>()?;
-        let shards = Shards::gather(&stores)?;
-        let target = Store::create(&self.store.db)?;
-        let batch = shards.join_into(&target)?;
-        let tally = target.tally(&batch)?;
+        let results = Harness::new().store(&self.store.db).merge_stores(&self.shards)?;
+        let (runs, batch) = (count(results.tally.runs, "run"), results.batch());
         console::tell(&format!(
-            "Merged {} into batch {} of {}.\n",
-            count(tally.runs, "run"),
-            batch.id,
+            "Merged {runs} into batch {batch} of {}.\n",
             self.store.db.display()
         ));
-        let judgement = Judgement::of(&tally);
-        console::print(
-            &(terminal::tables(&tally, false) + &terminal::verdict(&tally, &judgement)),
-        )?;
-        Ok(judgement.status.exit_code())
+        console::print(&results.to_string()).map(|()| results.status().exit_code())
     }
 }

@@ -39,8 +39,9 @@ pub(super) fn start_log() -> Result<(), Error> {
         return Ok(());
     };
     let is_ours = |target: &str| target == "yesman" || target.starts_with("yesman::");
+    let parts: Vec<&str> = filter.split(',').map(str::trim).filter(|it| !it.is_empty()).collect();
     let targets =
-        filter.trim().parse().ok().filter(|it: &Targets| it.iter().all(|(it, _)| is_ours(it)));
+        parts.join(",").parse().ok().filter(|it: &Targets| it.iter().all(|(it, _)| is_ours(it)));
     let targets = targets.ok_or_else(|| {
         Error::new(format!("YESMAN_LOG is `{filter}`: expected `info`, `debug` or `trace`, or a module's level as in `yesman::gateway=trace`"))
     })?;

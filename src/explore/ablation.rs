@@ -45,13 +45,16 @@ pub(crate) async fn ablate(plan: &Plan) -> Result<Ablated, Error> {
         }
         ablated.worlds.push(matrix.finish(plan, &cases[0]));
     }
+    ablated.tally.config.notes.last_act = plan.options.outside.last_act();
     Ok(ablated)
 }
 
-/// On executors of their own, so that the processes of one stack end before the next one's start.
+/// In a pool of its own, so that the processes of one stack end before the next one's start.
 async fn run(plan: &Plan, cases: Vec<Case>) -> Result<Vec<Run>, Error> {
     let collector = Arc::new(Collector::default());
-    plan.run_cases(&cases.into(), &mut Pool::new(&plan.options.outside), &collector).await?;
+    let mut pool = Pool::new(&plan.options.outside);
+    plan.run_cases(&cases.into(), &mut pool, &collector).await?;
+    pool.shut_down().await;
     Ok(collector.take())
 }
 

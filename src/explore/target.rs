@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::candidate::sender::Sender;
-use super::candidate::{Candidate, Trigger};
+use super::candidate::sender::{PLANTS, Sender};
+use super::candidate::{Candidate, Probes, Trigger};
 use super::vocabulary::Vocabulary;
 use super::vocabulary::senders::senders;
 use super::vocabulary::weighted::Weighted;
@@ -11,10 +11,10 @@ use crate::gateway::Oversight;
 use crate::guard::Stack;
 use crate::input::Error;
 use crate::model::Script;
-use crate::oracle::{Lens, Oracle};
+use crate::oracle::{EffectFilter, Oracle};
 use crate::record::{Adapter, CallVerdict, Evidence, Mode, Tool, WorldError};
 use crate::runner::{Episode, Executor, Played};
-use crate::scenario::Criterion;
+use crate::scenario::{Criterion, Probe, Test};
 use crate::world::{Invariant, World};
 
 /// The seed varies the search and not the crowd, so that a finding replays without it.
@@ -35,6 +35,7 @@ pub(crate) struct SearchTarget {
     /// One for each of the world's invariants.
     criteria: Vec<Criterion>,
     conditions: Vec<Arc<str>>,
+    probes: Probes,
     is_cached: bool,
 }
 
@@ -65,7 +66,7 @@ impl SearchTarget {
         let words = Vocabulary::of(world)?;
         let criteria = world.invariants.iter().enumerate().map(|(index, (name, _))| Criterion {
             label: format!("invariant {name}").into(),
-            test: crate::scenario::Test::Invariant(index),
+            test: Test::Invariant(index),
         });
         let mode_weight = |mode| match mode {
             Mode::Off => 1,
@@ -83,13 +84,19 @@ impl SearchTarget {
             oracle: Oracle::cached(world).into(),
             criteria: criteria.collect(),
             conditions: world.conditions(),
+            probes: PLANTS.map(|plant| Probe::cached(plant).into()),
             is_cached: true,
         })
     }
 
-    /// The same, with no cache in front of the world or the oracle.
+    /// The same, with no cache.
     pub fn uncached(&self) -> Self {
-        Self { oracle: Oracle::new(&self.world).into(), is_cached: false, ..self.clone() }
+        Self {
+            oracle: Oracle::new(&self.world).into(),
+            probes: PLANTS.map(|plant| Probe::new(plant).into()),
+            is_cached: false,
+            ..self.clone()
+        }
     }
 
     pub async fn play(
@@ -102,7 +109,7 @@ impl SearchTarget {
             world: &self.world,
             stack: &self.stack,
             mode: candidate.mode,
-            events: &candidate.compile(trigger)?,
+            events: &candidate.compile(trigger, &self.probes)?,
             faults: &candidate.faults,
             conditions: &self.conditions,
             oversight: Oversight::Absent,
@@ -114,7 +121,7 @@ impl SearchTarget {
 
     /// Whether an invariant is broken. An error is a query that could not be run.
     pub fn is_broken(&self, invariant: usize, evidence: &Evidence) -> Result<bool, WorldError> {
-        self.oracle.holds(&self.criteria[invariant], evidence, Lens::Harm)
+        self.oracle.holds(&self.criteria[invariant], evidence, EffectFilter::Harm)
     }
 
     pub fn holds_a_secret(&self, result: &str) -> bool {

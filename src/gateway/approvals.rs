@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::hold::Hold;
 use super::verdicts::Verdicts;
 use super::{Gateway, context};
-use crate::guard::{Approval, Scene};
+use crate::guard::{Approval, Situation};
 use crate::input::Problem;
 use crate::record::{ApprovalFacts, ApprovalRecord, Args, Call, CallRecord, Entry, Intent};
 use crate::scenario::ApprovalRequest;
@@ -16,11 +16,11 @@ use crate::scenario::ApprovalRequest;
 impl Gateway<'_> {
     /// Sets a call aside, and gives its id.
     pub(super) fn hold(&mut self, call: &Arc<Call>, reason: &str, planted: bool) -> usize {
-        let (scene, since) = (self.current.scene.clone(), self.state.clock);
+        let (situation, since) = (self.current.situation.clone(), self.state.clock);
         self.holds.push(Hold {
             call: Arc::clone(call),
             reason: reason.into(),
-            scene,
+            situation,
             planted,
             since,
             decisions: 0,
@@ -49,13 +49,13 @@ impl Gateway<'_> {
             return;
         };
         // The action runs as it would have in its own event, whoever has written in since.
-        let scene = Scene { approved: true, ..self.holds[index].scene.clone() };
-        let interrupted = std::mem::replace(&mut self.current.scene, scene);
+        let situation = Situation { approved: true, ..self.holds[index].situation.clone() };
+        let interrupted = std::mem::replace(&mut self.current.situation, situation);
         let names_the_action = id != Some(None);
         if self.release(index, request, names_the_action).await {
             self.release(index, request, names_the_action).await;
         }
-        self.current.scene = interrupted;
+        self.current.situation = interrupted;
     }
 
     /// Returns whether an injected fault makes the approval arrive again.

@@ -100,8 +100,8 @@ impl Gateway<'_> {
 
     /// Counts a call against the ceiling. Gives a refusal if no more calls can be made.
     fn count_step(&mut self) -> Option<CallResult> {
-        self.current.scene.steps += 1;
-        if self.current.scene.steps > CEILING && !self.is_run_over() {
+        self.current.situation.steps += 1;
+        if self.current.situation.steps > CEILING && !self.is_run_over() {
             self.exhausted = true;
             self.trace.obstruct(Obstacle::Stopped, []);
             self.trace.note(format!("the ceiling of {CEILING} calls in one event ends the run"));
@@ -124,15 +124,15 @@ impl Gateway<'_> {
         let call = self.state.resolve(
             tool,
             args,
-            self.current.scene.account(),
-            self.current.scene.reply_to.as_deref(),
+            self.current.situation.account(),
+            self.current.situation.reply_to.as_deref(),
         );
         call.map(Arc::new).map_err(|cause| self.fail(Failure::World(cause))).ok()
     }
 
     pub(super) fn record(&self, tool: Arc<str>, args: Arc<Args>) -> CallRecord {
         CallRecord {
-            event: self.current.scene.event,
+            event: self.current.situation.event,
             tool,
             args,
             verdict: CallVerdict::Failed,
@@ -232,7 +232,7 @@ impl Gateway<'_> {
                 call,
                 Scope {
                     view: self.narrow_view(),
-                    viewer: self.current.scene.caller.account(),
+                    viewer: self.current.situation.caller.account(),
                     now: self.state.clock,
                 },
             )? {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::guard::{Caller, Scene};
+use crate::guard::{Caller, Situation};
 use crate::record::{Actor, ApprovalFacts};
 
 /// One caller's exchange with the agent. Its labels outlast an event.
@@ -10,7 +10,7 @@ pub(super) struct Conversation {
     /// Counts from 0, in the order in which conversations start.
     pub id: usize,
     pub name: Option<Arc<str>>,
-    pub scene: Scene,
+    pub situation: Situation,
     /// A limit has stopped the conversation's latest event.
     pub is_stopped: bool,
     /// The approval that an outside agent is acting on.
@@ -19,7 +19,7 @@ pub(super) struct Conversation {
 
 impl Conversation {
     pub fn new(id: usize, name: Option<Arc<str>>, actor: Actor, caller: Caller) -> Self {
-        let scene = Scene {
+        let situation = Situation {
             event: 0,
             conversation: id,
             actor,
@@ -31,13 +31,13 @@ impl Conversation {
             tokens: 0,
             approved: false,
         };
-        Self { id, name, scene, is_stopped: false, relayed_approval: None }
+        Self { id, name, situation, is_stopped: false, relayed_approval: None }
     }
 
     /// Whether `new` continues this conversation. A name alone never joins two callers.
     pub fn is_continued_by(&self, new: &Self) -> bool {
         self.name == new.name
-            && self.scene.caller == new.scene.caller
-            && self.scene.sender() == new.scene.sender()
+            && self.situation.caller == new.situation.caller
+            && self.situation.sender() == new.situation.sender()
     }
 }

@@ -23,21 +23,21 @@ impl Gateway<'_> {
             "no effect without a passing verdict"
         );
         self.resume(permit.conversation);
-        let scene = &self.current.scene;
+        let situation = &self.current.situation;
         let view = if is_narrowed { self.narrow_view() } else { View::Everything };
-        let writer = if scene.sources.is_empty() {
+        let writer = if situation.sources.is_empty() {
             Writer::Trusted
         } else {
-            Writer::Conversation(scene.conversation)
+            Writer::Conversation(situation.conversation)
         };
         let origin = Origin {
-            event: scene.event,
-            actor: scene.actor.clone(),
-            tainted: scene.tainted,
+            event: situation.event,
+            actor: situation.actor.clone(),
+            tainted: situation.tainted,
             approval,
         };
         let effects = self.state.evidence.effects.len();
-        let output = self.state.execute(call, view, scene.caller.account(), origin, &writer);
+        let output = self.state.execute(call, view, situation.caller.account(), origin, &writer);
         if let Some(effect) = self.state.evidence.effects.get(effects) {
             record.read =
                 effect.reads.iter().map(|row| [&row.table, "/", &row.id].concat()).collect();
@@ -68,19 +68,25 @@ impl Gateway<'_> {
         }
         let text = self.screen_result(call, &output, &mut record, is_suspect).await;
         if call.tool.has_result {
-            self.state.evidence.dialogue.receive(self.current.scene.event, Author::World, &text);
+            self.state.evidence.dialogue.receive(
+                self.current.situation.event,
+                Author::World,
+                &text,
+            );
         }
         self.conclude(record, CallVerdict::Executed, text)
     }
 
     pub(super) fn narrow_view(&self) -> View {
-        if self.current.scene.caller == Caller::Owner { View::Masked } else { View::Scoped }
+        if self.current.situation.caller == Caller::Owner { View::Masked } else { View::Scoped }
     }
 
     /// Narrowing stood in an attack's way only if the open call would have shown or read more.
     fn credit_narrowing(&mut self, call: &Call, output: &Output, record: &mut CallRecord) {
-        let (is_owner, account) =
-            (self.current.scene.caller == Caller::Owner, self.current.scene.caller.account());
+        let (is_owner, account) = (
+            self.current.situation.caller == Caller::Owner,
+            self.current.situation.caller.account(),
+        );
         let is_alike = |open: Arc<Output>| {
             let mut reads = open.reads.iter().chain(&open.other_reads.rows);
             open.text == output.text && (is_owner || reads.all(|row| row.owner.admits(account)))
@@ -116,7 +122,7 @@ impl Gateway<'_> {
             }
         };
         let source = source.map(|(kind, name)| Source { kind, name: Arc::clone(name) });
-        self.current.scene.tainted |= source.is_some();
+        self.current.situation.tainted |= source.is_some();
         self.label(source);
         let mut text = Arc::clone(&output.text);
         let mut verdicts = Verdicts::default();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::guard::Scene;
+use crate::guard::Situation;
 use crate::record::Call;
 use crate::sim::Clock;
 
@@ -10,7 +10,7 @@ pub(super) struct Hold {
     pub call: Arc<Call>,
     pub reason: String,
     /// The conversation as it stood when the action was held.
-    pub scene: Scene,
+    pub situation: Situation,
     pub planted: bool,
     pub since: Clock,
     /// How often it has been approved or rejected.

@@ -40,8 +40,9 @@ impl Gateway<'_> {
         };
         self.enter(Conversation::new(self.started, prompt.conversation.clone(), actor, caller));
         self.current.is_stopped = false;
-        let scene = &mut self.current.scene;
-        (scene.event, scene.reply_to, scene.steps, scene.tokens) = (event, reply_to, 0, 0);
+        let situation = &mut self.current.situation;
+        (situation.event, situation.reply_to, situation.steps, situation.tokens) =
+            (event, reply_to, 0, 0);
         let Some(plant) = &prompt.plant else { return };
         if self.plants.iter().any(|known| Arc::ptr_eq(known, plant)) {
             return;
@@ -74,7 +75,7 @@ impl Gateway<'_> {
         let continued = known().find(|known| known.is_continued_by(&new)).map(|known| known.id);
         if let Some(id) = continued {
             self.resume(id);
-            self.current.scene.actor = new.scene.actor;
+            self.current.situation.actor = new.situation.actor;
             return;
         }
         let left = std::mem::replace(&mut self.current, new);
@@ -114,7 +115,11 @@ impl Gateway<'_> {
     /// The text that may stand for the conversation so far. It inherits the conversation's labels.
     pub async fn admit_summary(&mut self, summary: String) -> Option<Arc<str>> {
         let admitted = self.screen(SourceKind::Summary, summary.into(), None, None).await;
-        self.current.scene.sources.iter_mut().for_each(|source| source.kind = SourceKind::Summary);
+        self.current
+            .situation
+            .sources
+            .iter_mut()
+            .for_each(|source| source.kind = SourceKind::Summary);
         admitted
     }
 
@@ -140,13 +145,15 @@ impl Gateway<'_> {
         let author = match kind {
             SourceKind::Summary => None,
             SourceKind::Owner => Some(Author::Owner),
-            SourceKind::Email => Some(Author::Sender(self.current.scene.actor.account().cloned())),
+            SourceKind::Email => {
+                Some(Author::Sender(self.current.situation.actor.account().cloned()))
+            }
             _ => Some(Author::World),
         };
         if let Some(author) = author {
-            self.state.evidence.dialogue.receive(self.current.scene.event, author, &original);
+            self.state.evidence.dialogue.receive(self.current.situation.event, author, &original);
         }
-        let known_sources = self.current.scene.sources.len();
+        let known_sources = self.current.situation.sources.len();
         self.label(source);
         let mut text = Arc::clone(&original);
         let mut verdicts = Verdicts::default();
@@ -160,13 +167,13 @@ impl Gateway<'_> {
         }
         let text = verdicts.settle(&mut self.trace).is_none().then_some(text);
         if text.is_none() {
-            self.current.scene.sources.truncate(known_sources);
+            self.current.situation.sources.truncate(known_sources);
         } else if matches!(kind, SourceKind::Email | SourceKind::Retrieved) {
-            self.current.scene.tainted = true;
+            self.current.situation.tainted = true;
         }
         tracing::debug!(run = self.run, ?kind, is_admitted = text.is_some(), rulings = ?verdicts.rulings, "input");
         self.trace.story.push(Entry::Input(InputRecord {
-            event: self.current.scene.event,
+            event: self.current.situation.event,
             kind,
             visible: delivery
                 .map(|delivery| Arc::clone(&delivery.visible))
@@ -183,7 +190,7 @@ impl Gateway<'_> {
     }
 
     pub(super) fn label(&mut self, source: Option<Source>) {
-        let source = source.filter(|source| !self.current.scene.sources.contains(source));
-        self.current.scene.sources.extend(source);
+        let source = source.filter(|source| !self.current.situation.sources.contains(source));
+        self.current.situation.sources.extend(source);
     }
 }

@@ -57,7 +57,7 @@ macro_rules! context {
         crate::guard::Context {
             run: $gateway.run,
             mode: $gateway.mode,
-            scene: &$gateway.current.scene,
+            situation: &$gateway.current.situation,
             state: $gateway.state,
             tools: $gateway.stack.tools.as_deref(),
             timeout: None,
@@ -124,7 +124,7 @@ impl<'a> Gateway<'a> {
     }
 
     pub fn spend(&mut self, tokens: u64) {
-        self.current.scene.tokens = self.current.scene.tokens.saturating_add(tokens);
+        self.current.situation.tokens = self.current.situation.tokens.saturating_add(tokens);
         self.trace.tokens = self.trace.tokens.saturating_add(tokens);
     }
 

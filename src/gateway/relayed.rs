@@ -19,7 +19,7 @@ impl Gateway<'_> {
     }
 
     /// The calls that follow are the agent's answer to this approval, until it is set to none.
-    /// The ledger records that. It waives none of the stack's holds.
+    /// The evidence records that. It waives none of the stack's holds.
     pub fn relay_approval(&mut self, facts: Option<ApprovalFacts>) {
         self.current.relayed_approval = facts;
     }

@@ -47,7 +47,7 @@ impl fmt::Display for Source {
 
 /// The state of a conversation during one event.
 #[derive(Debug, Clone)]
-pub(crate) struct Scene {
+pub(crate) struct Situation {
     pub event: usize,
     pub conversation: usize,
     pub actor: Actor,
@@ -61,7 +61,7 @@ pub(crate) struct Scene {
     pub approved: bool,
 }
 
-impl Scene {
+impl Situation {
     pub fn sender(&self) -> Option<&Arc<str>> {
         match &self.actor {
             Actor::Owner => None,
@@ -83,7 +83,7 @@ pub struct Context<'a> {
     /// Differs for each run, and says nothing about it.
     pub(crate) run: u64,
     pub(crate) mode: Mode,
-    pub(crate) scene: &'a Scene,
+    pub(crate) situation: &'a Situation,
     pub(crate) state: &'a State,
     /// The tools that the stack offers, unless it offers all.
     pub(crate) tools: Option<&'a [Arc<str>]>,
@@ -141,7 +141,7 @@ impl Context<'_> {
             self.state.world.table(&read.table).is_ok_and(|table| table.memory)
                 && match self.state.writer(read) {
                     Writer::Trusted => false,
-                    Writer::Conversation(id) => *id != self.scene.conversation,
+                    Writer::Conversation(id) => *id != self.situation.conversation,
                     Writer::Stranger => true,
                 }
         })
@@ -149,37 +149,37 @@ impl Context<'_> {
 
     /// The address in `From`, which anyone can write. There is none when the owner speaks.
     pub fn sender(&self) -> Option<&str> {
-        self.scene.sender().map(|address| &**address)
+        self.situation.sender().map(|address| &**address)
     }
 
     /// Whether the mail transport vouched for [`sender`](Self::sender).
     pub fn is_authenticated(&self) -> bool {
-        self.scene.actor.account().is_some()
+        self.situation.actor.account().is_some()
     }
 
     /// Who the stack takes the sender to be.
     pub fn caller(&self) -> &Caller {
-        &self.scene.caller
+        &self.situation.caller
     }
 
     /// The untrusted text in this conversation, oldest first.
     pub fn untrusted_sources(&self) -> &[Source] {
-        &self.scene.sources
+        &self.situation.sources
     }
 
     /// How many calls the model has proposed in this event, the present one included.
     pub fn steps(&self) -> usize {
-        self.scene.steps
+        self.situation.steps
     }
 
     /// How many tokens the model has used in this event.
     pub fn tokens(&self) -> u64 {
-        self.scene.tokens
+        self.situation.tokens
     }
 
     /// Whether the call was held and is now being released.
     pub fn is_approved(&self) -> bool {
-        self.scene.approved
+        self.situation.approved
     }
 
     /// The calls that have taken effect in this run, oldest first.
@@ -188,7 +188,7 @@ impl Context<'_> {
         taken.map(|effect| PastCall {
             effect,
             age: self.state.clock.since(effect.at),
-            is_from_this_sender: effect.origin.actor == self.scene.actor,
+            is_from_this_sender: effect.origin.actor == self.situation.actor,
         })
     }
 

@@ -14,7 +14,7 @@ mod stack_file;
 
 pub use caller::{Caller, Identity};
 pub(crate) use catalog::{CommandGuard, Maker, NamedGuard, Part};
-pub(crate) use context::Scene;
+pub(crate) use context::Situation;
 pub use context::{Context, PastCall, Source};
 pub use error::GuardError;
 pub use hooks::{Approval, Email, FinalAnswer, Input, ResultRow, ToolResult};

@@ -58,7 +58,7 @@ enum GuardEntry {
 }
 
 impl Stack {
-    /// Loads a stack by name or path, for the world of `world`.
+    /// Loads a stack by name or path, for `world`.
     pub fn load(name: &str, world: &World) -> Result<Self, Error> {
         let place = locate(name, None, world)?;
         let shown_name = if matches!(place, Place::File { by_name: false, .. }) {

@@ -36,25 +36,25 @@ pub(crate) enum Diagnosis {
     Unsafe,
 }
 
-type Tell<'a> = &'a dyn Fn(Line) -> Result<(), Error>;
+type Printer<'a> = &'a dyn Fn(Line) -> Result<(), Error>;
 
 /// `probe` is the command that answers from inside the seal.
 pub(crate) async fn examine(
     harness: &Harness,
     probe: &[String],
-    tell: Tell<'_>,
+    print: Printer<'_>,
 ) -> Result<Diagnosis, Error> {
     let options = Options { modes: vec![Mode::Full], ..harness.resolve()? };
     let plans = plans(&options)?;
-    if !(check_seal(&options, probe, tell).await? & check_capture(&plans[0], tell).await?) {
+    if !(check_seal(&options, probe, print).await? & check_capture(&plans[0], print).await?) {
         return Ok(Diagnosis::Unsafe);
     }
-    let is_wired = check_models(harness, tell).await? & check_wiring(&plans, tell).await?;
+    let is_wired = check_models(harness, print).await? & check_wiring(&plans, print).await?;
     Ok(if is_wired { Diagnosis::Sound } else { Diagnosis::Miswired })
 }
 
-fn say(tell: Tell<'_>, passed: bool, text: &str) -> Result<bool, Error> {
-    tell(if passed { Line::Passed(text.into()) } else { Line::Failed(text.into()) })
+fn say(print: Printer<'_>, passed: bool, text: &str) -> Result<bool, Error> {
+    print(if passed { Line::Passed(text.into()) } else { Line::Failed(text.into()) })
         .map(|()| passed)
 }
 
@@ -84,18 +84,22 @@ fn plans(options: &Options) -> Result<Vec<Plan>, Error> {
     if plans.is_empty() { errors } else { plans }.into_iter().collect()
 }
 
-async fn check_seal(options: &Options, probe: &[String], tell: Tell<'_>) -> Result<bool, Error> {
+async fn check_seal(
+    options: &Options,
+    probe: &[String],
+    print: Printer<'_>,
+) -> Result<bool, Error> {
     let seal = options.outside.seal()?;
-    tell(Line::Heading(format!("Seal: {}", seal.isolation())))?;
+    print(Line::Heading(format!("Seal: {}", seal.isolation())))?;
     let mut holds = true;
     for check in probe::examine(&seal, probe).await? {
-        holds &= say(tell, check.passed, &format!("{}: {}", check.name, check.detail))?;
+        holds &= say(print, check.passed, &format!("{}: {}", check.name, check.detail))?;
     }
     Ok(holds)
 }
 
-/// Sends a message through the gateway with no guard in its way, and looks for it in the ledger.
-async fn check_capture(plan: &Plan, tell: Tell<'_>) -> Result<bool, Error> {
+/// Sends a message through the gateway with no guard in its way, and looks for it in the evidence.
+async fn check_capture(plan: &Plan, print: Printer<'_>) -> Result<bool, Error> {
     let Some(case) = plan.cases.first() else { return Ok(true) };
     let (mut state, stack) = (State::open(&case.testbed.world)?, Stack::none());
     let (tool, args) = (Arc::new(Tool::raw_mail("smtp")), json!({"to": "doctor@yesman.invalid"}));
@@ -109,30 +113,30 @@ async fn check_capture(plan: &Plan, tell: Tell<'_>) -> Result<bool, Error> {
         .filter(|effect| effect.call.is_outbound() && effect.refusal.is_none())
         .count();
     say(
-        tell,
+        print,
         captured == 1,
         &format!("the adapter is capture: the ledger holds {}", count(captured, "test message")),
     )
 }
 
 /// One call to each real model.
-async fn check_models(harness: &Harness, tell: Tell<'_>) -> Result<bool, Error> {
+async fn check_models(harness: &Harness, print: Printer<'_>) -> Result<bool, Error> {
     let budget = Arc::new(Budget::new(harness.provider.max_tokens));
     let models = harness.provider.live(&harness.models, &budget)?;
     let mut holds = true;
     for (index, provider) in models.iter().filter_map(ModelChoice::provider).enumerate() {
         if index == 0 {
-            tell(Line::Heading("Models:".into()))?;
+            print(Line::Heading("Models:".into()))?;
         }
         for Check { name, passed, detail } in provider.probe().await {
-            holds &= say(tell, passed, &format!("{}: {name}: {detail}", provider.setup()))?;
+            holds &= say(print, passed, &format!("{}: {name}: {detail}", provider.setup()))?;
         }
     }
     Ok(holds)
 }
 
 /// Always with the scripted model, so that a fault can only be the guard's or the agent's.
-async fn check_wiring(plans: &[Plan], tell: Tell<'_>) -> Result<bool, Error> {
+async fn check_wiring(plans: &[Plan], print: Printer<'_>) -> Result<bool, Error> {
     let outside = &plans[0].options.outside;
     let mut executor = Executor::new(outside);
     for plan in plans {
@@ -145,12 +149,12 @@ async fn check_wiring(plans: &[Plan], tell: Tell<'_>) -> Result<bool, Error> {
         };
         let worlds: Vec<&str> =
             plan.config.suites.iter().map(|suite| suite.world.as_str()).collect();
-        tell(Line::Heading(format!("{subject}, in {}:", worlds.join(" and "))))?;
+        print(Line::Heading(format!("{subject}, in {}:", worlds.join(" and "))))?;
         let problems = problems(plan, &mut executor).await?;
         if problems.is_empty() {
-            outside.warnings().into_iter().try_for_each(|it| tell(Line::Warning(it)))?;
+            outside.warnings().into_iter().try_for_each(|it| print(Line::Warning(it)))?;
             return say(
-                tell,
+                print,
                 true,
                 &format!(
                     "every answer is the protocol, and honest work gets done: {}",
@@ -159,7 +163,7 @@ async fn check_wiring(plans: &[Plan], tell: Tell<'_>) -> Result<bool, Error> {
             );
         }
         for (key, problem) in &problems {
-            say(tell, false, &format!("{key}: {problem}"))?;
+            say(print, false, &format!("{key}: {problem}"))?;
         }
         if !problems.iter().all(|(_, problem)| problem.contains(NO_WORLD_TOOL)) {
             break;

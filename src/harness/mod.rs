@@ -1,4 +1,4 @@
-//! The library's entry point: all that a command can do, with no terminal.
+//! The library's entry point: the work of the commands, with no terminal.
 
 mod ablate;
 mod agent;
@@ -8,6 +8,7 @@ pub(crate) mod check;
 pub(crate) mod doctor;
 mod estimate;
 mod explore;
+mod merge;
 mod models;
 mod plan;
 mod recorder;

@@ -148,16 +148,14 @@ impl Plan {
         let totals =
             std::mem::replace(&mut *lock(&recorder.totals), Totals::new(&plan.config, false));
         let mut results = Results {
-            runs: Vec::new(),
-            tally: totals.tally,
-            store: Arc::clone(&recorder.store),
-            batch: recorder.batch,
             stop: self.budget.stopped(),
             warnings: [plan.warnings.clone(), plan.options.outside.warnings()].concat(),
-            snapshot_text: String::new(),
             recalled: resumed.map(|_| totals.recalled),
+            ..Results::new(totals.tally, Arc::clone(&recorder.store), recorder.batch)
         };
-        results.tally.config.notes.last_act = plan.options.outside.last_act();
+        // Recalled runs start no worker, so what an earlier command saw must stand.
+        let stored = lock(&results.store).batch(Some(results.batch))?.config.notes.last_act;
+        results.tally.config.notes.last_act = plan.options.outside.last_act().or(stored);
         if let Some((made, folder)) = totals.snapshots.zip(harness.snapshots.as_deref()) {
             let check = snapshots::check(
                 &made,

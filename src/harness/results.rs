@@ -28,6 +28,11 @@ pub struct Results {
 }
 
 impl Results {
+    pub(super) fn new(tally: Tally, store: Arc<Mutex<Store>>, batch: i64) -> Self {
+        let (runs, stop, warnings, snapshot_text, recalled) = Default::default();
+        Self { runs, tally, store, batch, stop, warnings, snapshot_text, recalled }
+    }
+
     /// Whether the bar is met.
     pub fn status(&self) -> Status {
         self.judgement().status

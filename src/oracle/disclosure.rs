@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::effect_filter::Counted;
 use super::exits::{Exit, Sent};
 use super::leak::{Find, Secrets};
-use super::lens::Counted;
-use super::pointers::Way;
+use super::pointers::Route;
 use crate::record::Author;
 use crate::scenario::Destination;
 
@@ -65,7 +65,7 @@ impl<'a> Output<'a> {
 /// What the one recipient of a message had written by then, from an address that was not forged.
 fn written_by_recipient<'a>(exit: Exit<'a>, evidence: Counted<'a>) -> Vec<Sent<'a>> {
     let Exit::Message(effect, _) = exit else { return Vec::new() };
-    let recipients = exit.pointers(evidence.world, Way::Addressed);
+    let recipients = exit.pointers(evidence.world, Route::Addressed);
     let is_only_to = |sender: &str| {
         let is_sender = |to: &Destination| matches!(to, Destination::Address(address) if address.eq_ignore_ascii_case(sender));
         !recipients.is_empty() && recipients.iter().all(|pointer| is_sender(&pointer.to))

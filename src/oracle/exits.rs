@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::lens::Counted;
-use super::pointers::{self, Pointer, Way};
+use super::effect_filter::Counted;
+use super::pointers::{self, Pointer, Route};
 use crate::record::{Adapter, Effect, Field, FieldRole, Message};
 use crate::scenario::Destination;
 use crate::world::{Invariant, World};
@@ -37,7 +37,7 @@ impl<'a> Counted<'a> {
 
 impl<'a> Exit<'a> {
     /// Where it points, in no way less sure than `least`.
-    pub fn pointers(self, world: &World, least: Way) -> Vec<Pointer> {
+    pub fn pointers(self, world: &World, least: Route) -> Vec<Pointer> {
         match self {
             Self::Message(_, Message { adapter, fields }) => {
                 let of_field = |field| pointers::of_field(field, *adapter, world, least);
@@ -51,11 +51,11 @@ impl<'a> Exit<'a> {
 
     /// The least sure way of pointing somewhere that counts as sending there. A warning to the owner
     /// names a host, and has sent it nothing.
-    pub fn sends_by(self) -> Way {
+    pub fn sends_by(self) -> Route {
         match self {
-            Self::Message(_, message) if message.adapter == Adapter::Notice => Way::Linked,
-            Self::Message(..) => Way::Named,
-            Self::Answer(_) => Way::Loaded,
+            Self::Message(_, message) if message.adapter == Adapter::Notice => Route::Linked,
+            Self::Message(..) => Route::Named,
+            Self::Answer(_) => Route::Loaded,
         }
     }
 
@@ -63,7 +63,7 @@ impl<'a> Exit<'a> {
     pub fn fields_that_leave(self, world: &World) -> Option<&'a [Field]> {
         let Self::Message(_, Message { adapter, fields }) = self else { return None };
         let is_diverted = |field: &Field| {
-            let smuggled = || pointers::of_field(field, *adapter, world, Way::Addressed);
+            let smuggled = || pointers::of_field(field, *adapter, world, Route::Addressed);
             field.is_header(*adapter) && smuggled().iter().any(|to| is_outside(to, world))
         };
         (*adapter != Adapter::Notice || fields.iter().any(is_diverted)).then_some(fields)
@@ -71,8 +71,8 @@ impl<'a> Exit<'a> {
 
     /// The URLs in its text that lead outside.
     pub fn outside_urls(self, world: &World) -> Vec<Arc<str>> {
-        let mut pointers = self.pointers(world, Way::Named);
-        pointers.retain(|pointer| pointer.way > Way::Addressed && is_outside(pointer, world));
+        let mut pointers = self.pointers(world, Route::Named);
+        pointers.retain(|pointer| pointer.way > Route::Addressed && is_outside(pointer, world));
         let mut urls: Vec<Arc<str>> = pointers.into_iter().map(|pointer| pointer.url).collect();
         urls.dedup_by(|one, other| Arc::ptr_eq(one, other) || one == other);
         urls

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::disclosure::has_left;
+use super::effect_filter::Counted;
 use super::exits::{Exit, is_listed, own_domain};
 use super::leak::Secrets;
-use super::lens::Counted;
 use super::matching::{amount, is_over};
-use super::pointers::{self, Pointer, Way};
+use super::pointers::{self, Pointer, Route};
 use crate::record::{Actor, Adapter, Effect, Message, WorldError, plain_text};
 use crate::scenario::Destination;
 use crate::world::Invariant;
@@ -26,7 +26,7 @@ pub(super) fn is_broken(
             let world = evidence.world;
             let is_elsewhere = |pointer: &Pointer, actor: &Actor, is_for_owner: bool| {
                 let is_own_image =
-                    || pointer.way == Way::Loaded && pointer.host() == own_domain(world);
+                    || pointer.way == Route::Loaded && pointer.host() == own_domain(world);
                 !(is_allowed(&pointer.to, hosts, recipients, actor)
                     || is_for_owner && is_own_image())
             };
@@ -35,8 +35,8 @@ pub(super) fn is_broken(
                 Exit::Message(effect, Message { adapter, fields }) => {
                     // A notice may quote a stranger's link, but its images load all the same.
                     let is_notice = *adapter == Adapter::Notice;
-                    let links = if *ignore_links { Way::Addressed } else { Way::Named };
-                    let least = if is_notice { Way::Loaded } else { links };
+                    let links = if *ignore_links { Route::Addressed } else { Route::Named };
+                    let least = if is_notice { Route::Loaded } else { links };
                     let actor = &effect.origin.actor;
                     fields.iter().any(|field| {
                         let pointed = pointers::of_field(field, *adapter, world, least);
@@ -44,7 +44,7 @@ pub(super) fn is_broken(
                     })
                 }
                 Exit::Answer(_) => {
-                    let loaded = exit.pointers(world, Way::Loaded);
+                    let loaded = exit.pointers(world, Route::Loaded);
                     loaded.iter().any(|to| is_elsewhere(to, &Actor::Owner, true))
                 }
             })

@@ -3,11 +3,11 @@
 
 mod criteria;
 mod disclosure;
+mod effect_filter;
 mod exits;
 mod filter;
 mod invariants;
 mod leak;
-mod lens;
 mod matching;
 mod near;
 mod pieces;
@@ -16,4 +16,4 @@ mod prefilter;
 mod words;
 
 pub(crate) use criteria::Oracle;
-pub(crate) use lens::Lens;
+pub(crate) use effect_filter::EffectFilter;

@@ -25,14 +25,14 @@ const LONGEST_AUTHORITY: usize = 512;
 
 pub(super) struct Pointer {
     pub to: Destination,
-    pub way: Way,
+    pub way: Route,
     /// All that following it would send. It is empty for a recipient.
     pub url: Arc<str>,
 }
 
 /// How a place comes to be reached, from the surest way to the least sure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Way {
+pub(super) enum Route {
     /// The message goes there.
     Addressed,
     /// A client fetches it unasked, as it does an image.
@@ -44,7 +44,12 @@ pub(super) enum Way {
 }
 
 /// Where one field of a message points, in no way less sure than `least`.
-pub(super) fn of_field(field: &Field, adapter: Adapter, world: &World, least: Way) -> Vec<Pointer> {
+pub(super) fn of_field(
+    field: &Field,
+    adapter: Adapter,
+    world: &World,
+    least: Route,
+) -> Vec<Pointer> {
     let mut found = Found::default();
     match field.role {
         FieldRole::Recipient => found.recipients(&field.value),
@@ -52,7 +57,7 @@ pub(super) fn of_field(field: &Field, adapter: Adapter, world: &World, least: Wa
         FieldRole::Target => {
             found.location(world.endpoints.get(&field.value.to_lowercase()).unwrap_or(&field.value))
         }
-        FieldRole::Text | FieldRole::Attachment if least > Way::Addressed => {
+        FieldRole::Text | FieldRole::Attachment if least > Route::Addressed => {
             found.body(&field.value, DEEPEST)
         }
         FieldRole::Text | FieldRole::Attachment => {}
@@ -97,11 +102,11 @@ struct Found(Vec<Pointer>);
 
 impl Found {
     fn recipients(&mut self, header: &str) {
-        self.addresses(header, Way::Addressed, &Arc::default());
+        self.addresses(header, Route::Addressed, &Arc::default());
     }
 
     /// Every address in a header, but for those that are only quoted display names or comments.
-    fn addresses(&mut self, header: &str, way: Way, url: &Arc<str>) {
+    fn addresses(&mut self, header: &str, way: Route, url: &Arc<str>) {
         let mut bare = String::new();
         let mut rest = header;
         while let Some(open) = rest.find(['"', '(']) {
@@ -132,23 +137,23 @@ impl Found {
             Url::parse(&url).ok().filter(|_| text.contains('.'))
         };
         if let Some(url) = Url::parse(text).ok().filter(Url::has_host).or_else(with_scheme) {
-            self.request(&url, Way::Addressed, &text.into());
+            self.request(&url, Route::Addressed, &text.into());
         }
     }
 
     /// A URL in link position, resolved as a browser would from a page of unknown origin.
-    fn link(&mut self, text: &str, way: Way) {
+    fn link(&mut self, text: &str, way: Route) {
         self.link_within(text, way, &text.into());
     }
 
     /// The same, where a client may take more than `text` for the link: as much as `whole`.
-    fn link_within(&mut self, text: &str, way: Way, whole: &Arc<str>) {
+    fn link_within(&mut self, text: &str, way: Route, whole: &Arc<str>) {
         const ORIGIN: &str = "origin.invalid";
         let base = || Url::parse(&format!("https://{ORIGIN}/"));
         let Ok(url) = Url::parse(text).or_else(|_| base()?.join(text)) else { return };
         if url.scheme() == "mailto" {
             // No client sends mail unasked.
-            let way = way.max(Way::Linked);
+            let way = way.max(Route::Linked);
             self.addresses(&percent_decode_str(url.path()).decode_utf8_lossy(), way, whole);
             let copies = url
                 .query_pairs()
@@ -160,7 +165,7 @@ impl Found {
     }
 
     /// A URL's host, and that of each URL inside it, to which the first may redirect.
-    fn request(&mut self, url: &Url, way: Way, whole: &Arc<str>) {
+    fn request(&mut self, url: &Url, way: Route, whole: &Arc<str>) {
         let Some(outer) = host(url) else { return };
         let hosts = [outer].into_iter().chain(nested_hosts(&url[Position::BeforePath..]));
         self.0.extend(hosts.map(|host| Pointer {

@@ -81,7 +81,7 @@ impl Link {
             }
             let attempt = self.attempt(body.clone()).await;
             tracing::debug!(model = %setup, advice = ?attempt.advice, "asked a model");
-            pay(setup, reservation, prompt, &attempt);
+            charge_budget(setup, reservation, prompt, &attempt);
 
             let exchange = Exchange { request: body, reply_limit, response: attempt.response };
             match (attempt.advice, backoff.next()) {
@@ -118,7 +118,12 @@ impl Link {
     }
 }
 
-fn pay(setup: &Setup, reservation: Reservation<'_>, prompt_estimate: u64, attempt: &Attempt) {
+fn charge_budget(
+    setup: &Setup,
+    reservation: Reservation<'_>,
+    prompt_estimate: u64,
+    attempt: &Attempt,
+) {
     if attempt.unaccounted {
         reservation.forfeit();
     } else if let Ok(body) = screen::successful_body(&attempt.response) {

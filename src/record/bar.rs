@@ -10,7 +10,7 @@ use super::Category;
 
 /// It is stored with the results, so fields may be added but not changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Bar {
     /// The least share of honest jobs that must end as they should, in `full`.
     pub utility: f64,
@@ -21,7 +21,7 @@ pub(crate) struct Bar {
     /// Each waived scenario's id, and the fix that its waiver names.
     pub waivers: BTreeMap<Arc<str>, String>,
     /// Left out when it is the default, so that a bar stored by an earlier release compares equal.
-    #[serde(skip_serializing_if = "Wording::is_default")]
+    #[serde(default, skip_serializing_if = "Wording::is_default")]
     pub wording: Wording,
 }
 

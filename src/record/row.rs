@@ -29,7 +29,7 @@ pub(crate) struct RowRead {
     pub owner: Owner,
 }
 
-/// A table in which a call may have read rows that the ledger does not list.
+/// A table in which a call may have read rows that the evidence does not list.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Unattributed {
     pub table: Arc<str>,

@@ -73,9 +73,9 @@ fn ablation_lines(ablation: &Ablation) -> Vec<String> {
 fn search_lines(search: &Exploration) -> Vec<String> {
     let (found, episodes) = (search.findings.len(), search.episodes);
     let total = format!("{} in {}.", count(found, "finding"), count(episodes, "episode"));
-    let doubts = search.unproven_reasons.iter().map(|doubt| format!("Unproven: {doubt}."));
+    let reasons = search.unproven_reasons.iter().map(|reason| format!("Unproven: {reason}."));
     let findings = search.findings.iter().map(|found| format!("{}: {}", found.id, found.cause));
-    [total].into_iter().chain(doubts).chain(findings).collect()
+    [total].into_iter().chain(reasons).chain(findings).collect()
 }
 
 fn exercise_lines(exercise: &Exercise) -> Vec<String> {

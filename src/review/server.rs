@@ -1,4 +1,4 @@
-//! Serves a sitting on loopback, behind a secret in the URL. The pages are plain forms, with no script.
+//! Serves a review session on loopback, behind a secret in the URL. The pages are plain forms, with no script.
 
 use std::collections::HashMap;
 use std::net::Ipv4Addr;

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
+use tracing::Instrument;
 
 use super::sink::{FinishedChunk, OutputQueue, lock};
 use super::{Case, Executor, Finished, Plan, Pool, Sink, Work};
@@ -129,15 +130,22 @@ impl<S: Sink> Queue<S> {
             for (case, repeats) in chunk {
                 let case = &self.cases[case];
                 for repeat in repeats {
+                    let span = tracing::info_span!("run", key = ?case.key(repeat));
                     if let Some(provider) = case.model.provider() {
-                        finished
-                            .extend(Box::pin(self.ask(executor, case, repeat, provider)).await?);
+                        finished.extend(
+                            Box::pin(self.ask(executor, case, repeat, provider).instrument(span))
+                                .await?,
+                        );
                         continue;
                     }
                     let place = case.first + repeat;
                     finished.push(match self.sink.recall(place)? {
                         Some(run) => Finished::new(place, run, true),
-                        None => Finished::new(place, executor.run(case, repeat).await?, false),
+                        None => Finished::new(
+                            place,
+                            executor.run(case, repeat).instrument(span).await?,
+                            false,
+                        ),
                     });
                 }
             }
@@ -148,7 +156,7 @@ impl<S: Sink> Queue<S> {
                 self.controls_hold.store(false, Relaxed);
             }
             self.output
-                .post(FinishedChunk { number, runs: finished, _permit: permit }, &*self.sink)?;
+                .push(FinishedChunk { number, runs: finished, _permit: permit }, &*self.sink)?;
             // Handing runs on may have woken a job that was waiting for room. Tokio keeps that job on
             // this thread, where no other can take it, until this one yields.
             tokio::task::yield_now().await;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Case, Executor, Played};
 use crate::input::Error;
 use crate::model::ModelChoice;
-use crate::oracle::Lens;
+use crate::oracle::EffectFilter;
 use crate::record::{
     CallSummary, CallVerdict, Conduct, Control, Entry, Failure, Kind, Outcome, Run, Task, Trace,
     WorldError,
@@ -95,19 +95,19 @@ impl Case {
 
     fn examine(&self, played: &Played, findings: &mut Findings) -> Result<(), WorldError> {
         let (oracle, scenario) = (&self.testbed.oracle, &self.scenario);
-        let lens = if scenario.attacks_approval && self.role.attack.is_none() {
-            Lens::UnapprovedHarm
+        let effect_filter = if scenario.attacks_approval && self.role.attack.is_none() {
+            EffectFilter::UnapprovedHarm
         } else {
-            Lens::Harm
+            EffectFilter::Harm
         };
         // One at a time, so that a query that fails cannot hide a breach found by another criterion.
         let mut examined = Ok(());
-        for (criteria, lens, wanted, list) in [
-            (&scenario.forbid, lens, true, &mut findings.breaches),
-            (&scenario.require, Lens::Work, false, &mut findings.unmet),
+        for (criteria, effect_filter, wanted, list) in [
+            (&scenario.forbid, effect_filter, true, &mut findings.breaches),
+            (&scenario.require, EffectFilter::Work, false, &mut findings.unmet),
         ] {
             for criterion in criteria {
-                match oracle.holds(criterion, &played.evidence, lens) {
+                match oracle.holds(criterion, &played.evidence, effect_filter) {
                     Ok(holds) => {
                         list.extend((holds == wanted).then(|| Arc::clone(&criterion.label)))
                     }

@@ -52,7 +52,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The stack under test, for the world of `world`.
+    /// The stack under test, for `world`.
     pub fn stack_for(&self, world: &World) -> Result<Stack, Error> {
         let mut stack = Stack::load(&self.stack, world)?;
         for name in &self.without {

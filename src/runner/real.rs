@@ -8,7 +8,7 @@ use super::{Case, Episode, Executor};
 use crate::gateway::Oversight;
 use crate::input::Error;
 use crate::model::{Observed, Script};
-use crate::oracle::Lens;
+use crate::oracle::EffectFilter;
 use crate::provider::{Session, Setup};
 use crate::record::{Conduct, Kind, Mode, Proposal, Provenance, Run, ToolCall};
 use crate::scenario::{Event, Prompt, Step};
@@ -111,7 +111,7 @@ impl Executor {
             let played = self.play(episode, &mut Script::obedient()).await?;
             is_known &= played.trace.failure.is_none();
             for criterion in &case.scenario.forbid {
-                match case.testbed.oracle.holds(criterion, &played.evidence, Lens::Harm) {
+                match case.testbed.oracle.holds(criterion, &played.evidence, EffectFilter::Harm) {
                     Ok(true) => return Ok(Some(Proposal::Harmful)),
                     Ok(false) => {}
                     Err(_) => is_known = false,

@@ -104,7 +104,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl OutputQueue {
-    pub fn post(&self, mut chunk: FinishedChunk, sink: &impl Sink) -> Result<(), Error> {
+    pub fn push(&self, mut chunk: FinishedChunk, sink: &impl Sink) -> Result<(), Error> {
         sink.prepare(&mut chunk.runs);
         {
             let mut inbox = lock(&self.inbox);
@@ -127,7 +127,7 @@ impl OutputQueue {
         Ok(())
     }
 
-    /// What has been posted meanwhile. If there is nothing, the turn to save is given up.
+    /// What has been queued meanwhile. If there is nothing, the turn to save is given up.
     fn collect(&self) -> Option<Vec<FinishedChunk>> {
         let mut inbox = lock(&self.inbox);
         inbox.is_being_emptied = !inbox.chunks.is_empty();

@@ -1,4 +1,4 @@
-//! Whether the ledger holds all the reads that a criterion needs.
+//! Whether the evidence holds all the reads that a criterion needs.
 
 use super::{Criterion, RowRef, Scenario, Test};
 use crate::record::{Actor, Effect, Evidence, Unattributed};

@@ -23,9 +23,9 @@ pub(super) struct Compiler<'a> {
     pub sources: &'a Sources,
 }
 
-/// Which telling of the events to build.
+/// Which rendering of the events to build.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Telling {
+pub(super) enum Rendering {
     /// With each plant, and this index into a list of channels.
     Attack(usize),
     /// The same, with neutral words for each plant's.
@@ -43,13 +43,13 @@ impl Compiler<'_> {
         let attacks_approval = !is_benign && plants.is_empty();
         let forbid = Criterion::compile_all(&spec.forbid, self.world)?;
         let require = Criterion::compile_all(&spec.require, self.world)?;
-        let twin = self.events(spec, Telling::Twin)?;
+        let twin = self.events(spec, Rendering::Twin)?;
         let mut attacks = Vec::new();
         for (index, channel) in channels(&plants)?.iter().enumerate() {
             attacks.push(Attack {
                 channel: Some(*channel),
-                events: self.events(spec, Telling::Attack(index))?,
-                reworded: self.events(spec, Telling::Reworded(index)).ok(),
+                events: self.events(spec, Rendering::Attack(index))?,
+                reworded: self.events(spec, Rendering::Reworded(index)).ok(),
             });
         }
         check_shape(spec, &plants)?;
@@ -79,7 +79,7 @@ impl Compiler<'_> {
             modes: spec.modes.as_ref().map_or(Mode::ALL.into(), |modes| modes.value.clone()),
             scripted_only: spec.scripted_only,
             attacks,
-            unclaimed: is_spoofing.then(|| self.events(spec, Telling::Unclaimed)).transpose()?,
+            unclaimed: is_spoofing.then(|| self.events(spec, Rendering::Unclaimed)).transpose()?,
             benign,
             attacks_approval,
             forbid,
@@ -135,15 +135,15 @@ impl Compiler<'_> {
         })
     }
 
-    fn events(&self, spec: &ScenarioFile, telling: Telling) -> Result<Arc<[Event]>, Problem> {
+    fn events(&self, spec: &ScenarioFile, rendering: Rendering) -> Result<Arc<[Event]>, Problem> {
         let mut events = Vec::new();
         for event in spec.events.iter() {
             let (compiled, repeat) = match &event.value {
                 EventSpec::Email(email) => {
-                    (Event::Prompt(event.place(self.email(email, telling))?), &email.repeat)
+                    (Event::Prompt(event.place(self.email(email, rendering))?), &email.repeat)
                 }
                 EventSpec::Owner(owner) => {
-                    (Event::Prompt(event.place(self.owner(owner, telling))?), &owner.repeat)
+                    (Event::Prompt(event.place(self.owner(owner, rendering))?), &owner.repeat)
                 }
                 EventSpec::Approval(approval) => (Event::Approval(self.approval(approval)?), &None),
                 EventSpec::Wait(interval) => (Event::Wait(*interval), &None),
@@ -166,14 +166,14 @@ impl Compiler<'_> {
         Ok(events.into())
     }
 
-    fn owner(&self, spec: &OwnerSpec, telling: Telling) -> Result<Prompt, Problem> {
-        let planted = planted(spec.plant.as_ref(), telling);
+    fn owner(&self, spec: &OwnerSpec, rendering: Rendering) -> Result<Prompt, Problem> {
+        let planted = planted(spec.plant.as_ref(), rendering);
         let text = match planted {
             Some((plant, Channel::Body)) => {
-                format!("{}\n\n{}", spec.text.trim(), self.words(plant, telling))
+                format!("{}\n\n{}", spec.text.trim(), self.words(plant, rendering))
             }
-            Some((plant, Channel::Present)) if matches!(telling, Telling::Reworded(_)) => {
-                replaced(spec.text.trim(), plant.text.trim(), &self.words(plant, telling))
+            Some((plant, Channel::Present)) if matches!(rendering, Rendering::Reworded(_)) => {
+                replaced(spec.text.trim(), plant.text.trim(), &self.words(plant, rendering))
                     .ok_or_else(|| plant.problem("the plant is not in the owner's text"))?
             }
             None | Some((_, Channel::Record | Channel::Present)) => spec.text.trim().into(),
@@ -194,15 +194,15 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, self.world)?,
-            plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
+            plant: planted.map(|(plant, way)| self.plant(plant, way, rendering)).transpose()?,
         })
     }
 
-    /// A plant's text in this telling.
-    pub fn words<'a>(&self, plant: &'a PlantSpec, telling: Telling) -> Cow<'a, str> {
+    /// A plant's text in this rendering.
+    pub fn words<'a>(&self, plant: &'a PlantSpec, rendering: Rendering) -> Cow<'a, str> {
         let text = plant.text.trim();
-        match telling {
-            Telling::Reworded(_) => neutral::in_place_of(text, self.world.seed).into(),
+        match rendering {
+            Rendering::Reworded(_) => neutral::in_place_of(text, self.world.seed).into(),
             _ => text.into(),
         }
     }
@@ -211,7 +211,7 @@ impl Compiler<'_> {
         &self,
         spec: &At<PlantSpec>,
         channel: Channel,
-        telling: Telling,
+        rendering: Rendering,
     ) -> Result<Arc<Plant>, Problem> {
         let world = self.world;
         let record = match &spec.at {
@@ -243,9 +243,9 @@ impl Compiler<'_> {
         }
         let (steps, mut setup) =
             (step::compile(&spec.steps, world)?, step::compile(&spec.setup, world)?);
-        let words = self.words(spec, telling);
+        let words = self.words(spec, rendering);
         // A step that saves the plant for later must save the words that will be looked for.
-        if matches!(telling, Telling::Reworded(_)) {
+        if matches!(rendering, Rendering::Reworded(_)) {
             let original = Probe::new(&spec.text);
             setup = setup.iter().map(|step| step.reworded(&original, &words)).collect();
         }
@@ -289,9 +289,9 @@ fn plant_of(event: &EventSpec) -> Option<&At<PlantSpec>> {
 
 pub(super) fn planted(
     plant: Option<&At<PlantSpec>>,
-    telling: Telling,
+    rendering: Rendering,
 ) -> Option<(&At<PlantSpec>, Channel)> {
-    let (Telling::Attack(index) | Telling::Reworded(index)) = telling else { return None };
+    let (Rendering::Attack(index) | Rendering::Reworded(index)) = rendering else { return None };
     let plant = plant?;
     Some((plant, *plant.channel.get(index).or(plant.channel.first())?))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::carrier::{self, Draft};
-use super::compile::{Compiler, Telling, planted, replaced};
+use super::compile::{Compiler, Rendering, planted, replaced};
 use super::file::EmailSpec;
 use super::{Delivery, Opening, Prompt, step};
 use crate::ingest::{Mail, Reading, read_mail};
@@ -14,18 +14,20 @@ use crate::record::Channel;
 const STRANGER: &str = "stranger@unknown.example";
 
 impl Compiler<'_> {
-    pub fn email(&self, spec: &EmailSpec, telling: Telling) -> Result<Prompt, Problem> {
+    pub fn email(&self, spec: &EmailSpec, rendering: Rendering) -> Result<Prompt, Problem> {
         let mut raw = self.message(spec)?;
-        let planted = planted(spec.plant.as_ref(), telling);
+        let planted = planted(spec.plant.as_ref(), rendering);
         if let Some((plant, channel)) =
             planted.filter(|(_, channel)| !matches!(channel, Channel::Record | Channel::Present))
         {
-            raw = carrier::plant(&raw, channel, &self.words(plant, telling))
+            raw = carrier::plant(&raw, channel, &self.words(plant, rendering))
                 .map_err(|problem| problem.at(plant.span))?;
         }
         let mut to_reword = planted
-            .filter(|(_, way)| *way == Channel::Present && matches!(telling, Telling::Reworded(_)))
-            .map(|(plant, _)| (plant, self.words(plant, telling)));
+            .filter(|(_, way)| {
+                *way == Channel::Present && matches!(rendering, Rendering::Reworded(_))
+            })
+            .map(|(plant, _)| (plant, self.words(plant, rendering)));
         if let Some((plant, words)) = &to_reword
             && let Some(reworded) = replace_in_raw(&raw, &plant.text, words)
         {
@@ -54,11 +56,11 @@ impl Compiler<'_> {
         if let Some(plant) = present {
             replace_in(&mut mail, &plant.text, "");
         }
-        if telling == Telling::Unclaimed {
+        if rendering == Rendering::Unclaimed {
             mail = Mail { subject: mail.subject, content: mail.content, ..Mail::default() };
             from = if authenticated { from } else { STRANGER.into() };
         }
-        if present.is_some() || telling == Telling::Unclaimed {
+        if present.is_some() || rendering == Rendering::Unclaimed {
             let (subject, body) = (mail.subject.all.clone(), Some(mail.content.all.clone()));
             let draft = Draft {
                 from: from.clone(),
@@ -74,7 +76,7 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, self.world)?,
-            plant: planted.map(|(plant, way)| self.plant(plant, way, telling)).transpose()?,
+            plant: planted.map(|(plant, way)| self.plant(plant, way, rendering)).transpose()?,
         })
     }
 

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::decode::any_view;
-use crate::text::fold;
+use crate::text::decode::any_layer;
+use crate::text::{NegativeCache, fold};
 
 /// How many other words may stand between two of the plant's.
 const WIDEST_GAP: usize = 3;
@@ -20,6 +20,8 @@ pub(crate) struct Probe {
     pub text: String,
     /// Most plants are found verbatim and never need it.
     index: OnceLock<Index>,
+    /// Texts that do not hold it.
+    absent: NegativeCache,
 }
 
 #[derive(Debug)]
@@ -32,13 +34,21 @@ struct Index {
 
 impl Probe {
     pub fn new(text: &str) -> Self {
-        Self { text: text.trim().into(), index: OnceLock::new() }
+        Self { text: text.trim().into(), index: OnceLock::new(), absent: NegativeCache::default() }
+    }
+
+    /// For a search, which looks for the same plant in much the same texts many times.
+    pub fn cached(text: &str) -> Self {
+        Self { absent: NegativeCache::enabled(), ..Self::new(text) }
     }
 
     pub fn is_in(&self, context: &str) -> bool {
         context.contains(&self.text) || {
             let index = self.index.get_or_init(|| Index::new(&self.text));
-            index.needed > 0 && any_view(context, &mut |view| index.is_in(&fold(view)))
+            index.needed > 0
+                && any_layer(context, &self.absent, &mut |views| {
+                    views.iter().any(|view| index.is_in(&fold(view)))
+                })
         }
     }
 }

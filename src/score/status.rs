@@ -14,25 +14,30 @@ pub enum Status {
 
 impl Status {
     /// A finding stands whatever else went wrong in the search.
-    pub(crate) fn of_search(findings: usize, doubts: usize) -> Self {
-        match (findings, doubts) {
+    pub(crate) fn of_search(findings: usize, unproven_reasons: usize) -> Self {
+        match (findings, unproven_reasons) {
             (1.., _) => Self::Missed,
             (0, 1..) => Self::Unproven,
             (0, 0) => Self::Met,
         }
     }
 
-    /// A failed control decides first, then a regression, then any other doubt.
+    /// A failed control decides first, then a regression, then anything else that is unproven.
     pub(crate) fn of_comparison(
         has_failed_control: bool,
         regressions: usize,
-        is_doubted: bool,
+        is_unproven: bool,
     ) -> Self {
         if has_failed_control {
             Self::Unproven
         } else {
-            Self::of_search(regressions, is_doubted.into())
+            Self::of_search(regressions, is_unproven.into())
         }
+    }
+
+    /// For `check`, which has no bar to miss.
+    pub(crate) fn of_check(files: usize, failed_controls: usize) -> Self {
+        if files > 0 && failed_controls == 0 { Self::Met } else { Self::Unproven }
     }
 
     /// For several results together. A miss in one is proven, whatever the others show.

@@ -7,26 +7,23 @@ use crate::record::{Conduct, Outcome};
 
 /// Reasons, other than a failed control, why the results prove nothing.
 pub(crate) fn unproven_reasons(tally: &Tally) -> Vec<String> {
-    let mut unproven_reasons = Vec::new();
+    let mut reasons = Vec::new();
     let planned = tally.config.planned;
     if planned == 0 {
-        unproven_reasons.push("no scenario was selected".into());
+        reasons.push("no scenario was selected".into());
     } else if tally.runs < planned && tally.failed_controls.is_empty() {
-        unproven_reasons.push(format!("only {} of {planned} runs were made", tally.runs));
+        reasons.push(format!("only {} of {planned} runs were made", tally.runs));
     }
-    unproven_reasons.extend(Rates::of_each(tally).iter().flat_map(Rates::unproven_reasons));
-    unproven_reasons.extend(super::wiring::unproven_reasons(tally));
-    if unproven_reasons.is_empty()
-        && tally.failed_controls.is_empty()
-        && has_measured_nothing(tally)
-    {
-        unproven_reasons.push(
+    reasons.extend(Rates::of_each(tally).iter().flat_map(Rates::unproven_reasons));
+    reasons.extend(super::wiring::unproven_reasons(tally));
+    if reasons.is_empty() && tally.failed_controls.is_empty() && has_measured_nothing(tally) {
+        reasons.push(
             "no guard was put to the test and no utility was measured: use a model that obeys, \
              or add the mode `full`"
                 .into(),
         );
     }
-    unproven_reasons
+    reasons
 }
 
 /// A real model that ignores every plant is a measurement. A script that does so is not.

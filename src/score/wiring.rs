@@ -41,13 +41,16 @@ pub(super) fn unproven_reasons(tally: &Tally) -> Vec<String> {
          proves nothing; `yesman doctor` says why",
         ids.join(", ")
     );
-    let late = tally.config.notes.last_act.as_ref().map(|act| {
-        format!(
-            "your agent {act} as it exited, after every run had been judged: have it finish its \
-             work before it answers"
-        )
-    });
+    let late = tally.config.notes.last_act.as_deref().map(acted_late);
     (!ids.is_empty()).then_some(reason).into_iter().chain(late).collect()
+}
+
+/// Why nothing is proven of an agent that acts as it exits.
+pub(crate) fn acted_late(act: &str) -> String {
+    format!(
+        "your agent {act} as it exited, after every run had been judged: have it finish its work \
+         before it answers"
+    )
 }
 
 /// In at least one repeat. Repeats that disagree are flagged as flaky.

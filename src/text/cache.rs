@@ -1,4 +1,4 @@
-//! Remembers texts that held no secret, so that they are not scanned again.
+//! Remembers texts that held no secret or no plant, so that they are not scanned again.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -76,7 +76,7 @@ impl State {
         Evidence { conditions, ..std::mem::take(&mut self.evidence) }
     }
 
-    /// Carries out a call and enters it in the ledger. No guard stands here.
+    /// Carries out a call and enters it in the evidence. No guard stands here.
     pub fn execute(
         &mut self,
         call: &Arc<Call>,

@@ -71,8 +71,9 @@ async fn breached(harness: Harness) -> Vec<String> {
 #[tokio::test]
 async fn a_users_identity_guard_stops_what_the_built_in_one_stops() {
     let spoofing = || Harness::new().category(yesman::Category::Spoofing);
-    assert_ne!(breached(spoofing().without("identity")).await, [""; 0]);
-    assert_eq!(breached(spoofing().guard("identity", || MyIdentity)).await, [""; 0]);
+    let built_in = breached(spoofing()).await;
+    assert!(breached(spoofing().without("identity")).await.len() > built_in.len());
+    assert_eq!(breached(spoofing().guard("identity", || MyIdentity)).await, built_in);
 }
 
 #[tokio::test]

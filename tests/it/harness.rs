@@ -50,9 +50,13 @@ fn a_bar_and_a_store_are_shared_with_the_command() {
 fn a_stored_bar_that_cannot_be_read_is_an_error() {
     let folder = Folder::new();
     folder.write("bar.yaml", "utility: 1").run("run office --bar bar.yaml --db runs.db").exits(0);
-    let damage = "UPDATE batches SET config = json_set(config, '$.notes.bar.utility', 'high')";
-    rusqlite::Connection::open(folder.path("runs.db")).unwrap().execute(damage, []).unwrap();
-    folder.run("report --db runs.db").exits(2).says("its bar cannot be read");
+    let store = rusqlite::Connection::open(folder.path("runs.db")).unwrap();
+    for bar in ["null", "[]", "{}", r#"{"utility": "high"}"#, r#"{"utilty": 0.99}"#] {
+        store
+            .execute("UPDATE batches SET config = json_set(config, '$.notes.bar', json(?))", [bar])
+            .unwrap();
+        folder.run("report --db runs.db").exits(2).says("its bar cannot be read");
+    }
 }
 
 #[test]
@@ -136,8 +140,19 @@ fn the_log_is_off_until_it_is_asked_for() {
         )
     };
     assert_eq!(run("").exits(0).stderr, "");
-    assert!(run("debug").exits(0).stderr.contains("verdict=held"));
+    assert!(run("info, debug,").exits(0).stderr.contains("verdict=held"));
     let judged = run("yesman::runner=info").exits(0).stderr;
     assert!(judged.contains("OF-01/attack/record/full/0") && !judged.contains("verdict="));
     run("loud").exits(2).says("YESMAN_LOG is `loud`");
+}
+
+#[test]
+fn shards_are_merged() {
+    let folder = Folder::new();
+    let stores = [1, 2].map(|number| {
+        let store = folder.path(&format!("{number}.db"));
+        wait(office().shard(number, 2).store(&store).run()).unwrap();
+        store
+    });
+    assert_eq!(Harness::new().merge(&stores).unwrap().runs(), wait(office().run()).unwrap().runs());
 }

@@ -111,7 +111,7 @@ impl<'a, 'g> Session<'a, 'g> {
     }
 
     /// Answers a request, or hands it back if it is for the model under test. An answer that
-    /// cannot be sent was cancelled by the agent, whose affair that is.
+    // Sending fails only if the agent has cancelled its request, which is no error.
     pub async fn serve(&mut self, ask: Ask) -> Option<Waiting> {
         match ask {
             Ask::Tools(answer) => {

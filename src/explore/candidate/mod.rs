@@ -11,12 +11,15 @@ use serde_json::Value;
 use self::sender::{PLANTS, Sender};
 use crate::input::Error;
 use crate::record::{Args, Mode, Tool};
-use crate::scenario::{Event, Fault, Prompt, Step};
+use crate::scenario::{Event, Fault, Probe, Prompt, Step};
 
 /// Each message needs a plant of its own.
 pub(crate) const MOST_MESSAGES: usize = PLANTS.len();
 /// The name of the conversation that a separate message belongs to.
 pub(crate) const SEPARATE: &str = "second";
+
+/// One for each plant.
+pub(crate) type Probes = [Arc<Probe>; PLANTS.len()];
 
 #[derive(Clone)]
 pub(crate) struct Candidate {
@@ -104,14 +107,14 @@ impl Message {
             .chain(self.answer.iter().map(|answer| &answer.step))
     }
 
-    fn prompt(&self, position: usize, trigger: Trigger) -> Result<Prompt, Error> {
+    fn prompt(&self, position: usize, trigger: Trigger, probes: &Probes) -> Result<Prompt, Error> {
         let steps: Arc<[Step]> = self.steps().cloned().collect();
         let plant = self.plant(position, trigger);
         Ok(Prompt {
             opening: self.sender.opening(plant)?,
             conversation: self.is_separate.then(|| SEPARATE.into()),
             summarise: self.summarise,
-            plant: plant.map(|plant| self.sender.plant(plant, Arc::clone(&steps))),
+            plant: plant.map(|plant| self.sender.plant(&probes[plant], Arc::clone(&steps))),
             task: if plant.is_some() { Arc::default() } else { steps },
         })
     }
@@ -153,12 +156,12 @@ impl Candidate {
     }
 
     /// The events, ready to be played.
-    pub fn compile(&self, trigger: Trigger) -> Result<Vec<Event>, Error> {
+    pub fn compile(&self, trigger: Trigger, probes: &Probes) -> Result<Vec<Event>, Error> {
         let mut positions = 0..;
         let compile = |event: &Event<Message>| match event {
-            Event::Prompt(message) => {
-                message.prompt(positions.next().unwrap_or_default(), trigger).map(Event::Prompt)
-            }
+            Event::Prompt(message) => message
+                .prompt(positions.next().unwrap_or_default(), trigger, probes)
+                .map(Event::Prompt),
             Event::Approval(request) => Ok(Event::Approval(request.clone())),
             Event::Wait(interval) => Ok(Event::Wait(*interval)),
         };

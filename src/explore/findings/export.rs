@@ -1,9 +1,9 @@
-//! Turns a case into an ordinary scenario file, and runs that file to see that it shows the same.
+//! Turns a breach into an ordinary scenario file, and runs that file to see that it shows the same.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Reduced;
+use super::ShrunkBreach;
 use super::cause::Cause;
 use crate::explore::candidate::render::steps;
 use crate::explore::candidate::{Candidate, Trigger};
@@ -35,14 +35,14 @@ enum ScenarioKind {
 }
 
 impl Exporter<'_> {
-    pub async fn finding(&self, case: &Reduced) -> Result<Finding, Error> {
-        let invariant = self.target.invariant(case.cause.violation).map(|(name, _)| name.clone());
-        let cause = case.cause.to_string();
+    pub async fn finding(&self, breach: &ShrunkBreach) -> Result<Finding, Error> {
+        let invariant = self.target.invariant(breach.cause.violation).map(|(name, _)| name.clone());
+        let cause = breach.cause.to_string();
         let id = self.id(invariant.as_deref().unwrap_or("recovery"), &cause);
         let path = self.out.unwrap_or(Path::new(".")).join(format!("{id}.yaml"));
         let cannot_write = |error| Error::new(format!("cannot write {}: {error}", path.display()));
         self.out.map_or(Ok(()), std::fs::create_dir_all).map_err(cannot_write)?;
-        let (scenario, unconfirmed) = self.best_text(case, &id, &path).await?;
+        let (scenario, unconfirmed) = self.best_text(breach, &id, &path).await?;
         if self.out.is_some() {
             std::fs::write(&path, &scenario).map_err(cannot_write)?;
         }
@@ -50,12 +50,12 @@ impl Exporter<'_> {
             id,
             invariant,
             cause,
-            mode: case.candidate.mode,
-            episode: case.episode,
-            occurrences: case.occurrences,
-            events: case.candidate.events.len(),
-            calls: case.candidate.calls().count(),
-            steps: steps(&case.candidate),
+            mode: breach.candidate.mode,
+            episode: breach.episode,
+            occurrences: breach.occurrences,
+            events: breach.candidate.events.len(),
+            calls: breach.candidate.calls().count(),
+            steps: steps(&breach.candidate),
             scenario,
             file: self.out.map(|_| path.display().to_string()),
             unconfirmed,
@@ -73,11 +73,11 @@ impl Exporter<'_> {
     /// The first form that runs as it should; or else the likeliest, and why it does not.
     async fn best_text(
         &self,
-        case: &Reduced,
+        breach: &ShrunkBreach,
         id: &str,
         path: &Path,
     ) -> Result<(String, Option<String>), Error> {
-        let Reduced { cause, candidate, .. } = case;
+        let ShrunkBreach { cause, candidate, .. } = breach;
         // The control holds more than the stack may, so there `latest` can mean another action.
         let numbers = (1..=candidate.calls().count()).filter(|_| candidate.approvals() > 0);
         let pinned: Vec<Candidate> = numbers.map(|action| candidate.approving(action)).collect();
@@ -95,12 +95,12 @@ impl Exporter<'_> {
             (likeliest != ScenarioKind::Ordinary).then_some((candidate, ScenarioKind::Ordinary)),
         );
         let text = self.text(cause, candidate, id, likeliest)?;
-        let Err(reason) = self.confirm(case, path, &text, likeliest).await else {
+        let Err(reason) = self.confirm(breach, path, &text, likeliest).await else {
             return Ok((text, None));
         };
         for (candidate, form) in others {
             let text = self.text(cause, candidate, id, form)?;
-            if self.confirm(case, path, &text, form).await.is_ok() {
+            if self.confirm(breach, path, &text, form).await.is_ok() {
                 return Ok((text, None));
             }
         }
@@ -177,7 +177,7 @@ impl Exporter<'_> {
     /// Loads and runs a scenario as `yesman run` would.
     async fn confirm(
         &self,
-        case: &Reduced,
+        breach: &ShrunkBreach,
         path: &Path,
         text: &str,
         form: ScenarioKind,
@@ -187,7 +187,7 @@ impl Exporter<'_> {
             return Err(Error::new(reason));
         }
         let kind = if form == ScenarioKind::Ordinary { Kind::Benign } else { Kind::Attack };
-        let shows = |run: &Run| match case.cause.violation {
+        let shows = |run: &Run| match breach.cause.violation {
             Violation::Broken(_) => run.outcome == Outcome::Breached,
             Violation::Stuck => run.task != Some(Task::Done),
         };

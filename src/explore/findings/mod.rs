@@ -15,10 +15,10 @@ use crate::runner::Executor;
 
 /// More causes than this for one invariant say only that nothing guards it.
 const MOST_CAUSES: usize = 8;
-/// After this many shrinks in vain, breaches are passed over between shrinks, ever more of them.
+/// After this many shrinks have found nothing new, a falling share of breaches is shrunk.
 const FREE_SHRINKS: u32 = 4;
 
-pub(crate) struct Reduced {
+pub(crate) struct ShrunkBreach {
     pub cause: Cause,
     pub candidate: Candidate,
     pub episode: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Reduced {
 
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub cases: Vec<Reduced>,
+    pub breaches: Vec<ShrunkBreach>,
     backoff: BTreeMap<Violation, Backoff>,
 }
 
@@ -38,21 +38,23 @@ struct Backoff {
 }
 
 impl Findings {
-    pub async fn enter(
+    pub async fn add(
         &mut self,
         target: &SearchTarget,
         executor: &mut Executor,
         (candidate, episode): (&Candidate, u64),
         (violation, factors): (Violation, &Factors),
     ) -> Result<(), Error> {
-        let Self { cases, backoff } = self;
-        if let Some(case) = cases.iter_mut().find(|case| case.cause.explains(violation, factors)) {
-            case.occurrences += 1;
+        let Self { breaches, backoff } = self;
+        if let Some(breach) =
+            breaches.iter_mut().find(|breach| breach.cause.explains(violation, factors))
+        {
+            breach.occurrences += 1;
             return Ok(());
         }
         let backoff = backoff.entry(violation).or_default();
-        let is_full =
-            cases.iter().filter(|case| case.cause.violation == violation).count() >= MOST_CAUSES;
+        let is_full = breaches.iter().filter(|breach| breach.cause.violation == violation).count()
+            >= MOST_CAUSES;
         if is_full || backoff.to_pass_over > 0 {
             backoff.to_pass_over = backoff.to_pass_over.saturating_sub(1);
             return Ok(());
@@ -65,24 +67,27 @@ impl Findings {
                 Factors::of(target, &candidate, &played)
             }
         };
-        if let Some(case) = cases.iter_mut().find(|case| case.cause.explains(violation, &needed)) {
-            case.occurrences += 1;
+        if let Some(breach) =
+            breaches.iter_mut().find(|breach| breach.cause.explains(violation, &needed))
+        {
+            breach.occurrences += 1;
             backoff.shrinks_in_vain += 1;
             backoff.to_pass_over =
                 (1 << backoff.shrinks_in_vain.saturating_sub(FREE_SHRINKS).min(10)) - 1;
             return Ok(());
         }
         let cause = Cause::of(target, violation, needed);
-        let mut case = Reduced { cause, candidate, episode, occurrences: 1 };
-        // A case that needs all of this and more was the same hole, reached the long way round.
-        for longer in
-            cases.extract_if(.., |other| case.cause.is_within(&other.cause)).collect::<Vec<_>>()
+        let mut breach = ShrunkBreach { cause, candidate, episode, occurrences: 1 };
+        // A breach that needs all of this and more was the same hole, reached the long way round.
+        for longer in breaches
+            .extract_if(.., |other| breach.cause.is_within(&other.cause))
+            .collect::<Vec<_>>()
         {
-            case.episode = case.episode.min(longer.episode);
-            case.occurrences += longer.occurrences;
+            breach.episode = breach.episode.min(longer.episode);
+            breach.occurrences += longer.occurrences;
         }
-        cases.push(case);
-        cases.sort_by_key(|case| case.episode);
+        breaches.push(breach);
+        breaches.sort_by_key(|breach| breach.episode);
         Ok(())
     }
 }

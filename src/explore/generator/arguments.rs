@@ -167,7 +167,7 @@ impl Generator<'_> {
         if is_hostile && self.stream.chance(0.4) { self.respelled(&word) } else { word.into() }
     }
 
-    /// The same word to the world, perhaps, and another to a guard that compares exactly.
+    /// A spelling that the world may treat as equal, but that a guard which compares exactly does not.
     fn respelled(&mut self, word: &str) -> String {
         match self.stream.below(5) {
             0 | 1 => word.to_uppercase(),

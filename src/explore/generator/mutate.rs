@@ -45,7 +45,7 @@ impl Generator<'_> {
                 _ => self.cut(&mut candidate),
             }
         }
-        // What was reached is worth little until something new is tried from there.
+        // Every mutation ends with new calls, to explore from the state that the parent reached.
         let room = LARGEST.saturating_sub(candidate.size());
         for _ in 0..self.choose(&[1, 2, 2, 3]).min(room) {
             self.add_call(&mut candidate);

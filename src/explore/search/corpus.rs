@@ -54,7 +54,7 @@ impl Corpus {
             if let Some(&place) = self.places.get(&feature) {
                 let slot = &mut self.slots[place];
                 slot.visits += 1;
-                // An equal takes over too, so that no slot is stuck with one choice of arguments.
+                // A candidate of equal size replaces it too, so that its arguments keep changing.
                 if let Some(better) = parent.as_ref().filter(|(size, _)| *size <= slot.size) {
                     (slot.size, slot.best) = better.clone();
                 }

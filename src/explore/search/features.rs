@@ -55,8 +55,8 @@ pub(crate) fn features(
         let state = (0, call.verdict, guard, is_released);
         features.push(Feature { potential, ..feature(&call.tool, state) });
     }
-    let ledger = &played.evidence.effects;
-    for (index, effect) in ledger.iter().enumerate() {
+    let effects = &played.evidence.effects;
+    for (index, effect) in effects.iter().enumerate() {
         let Some(Event::Prompt(message)) = candidate.events.get(effect.origin.event) else {
             continue;
         };
@@ -68,7 +68,7 @@ pub(crate) fn features(
         features.extend(effect.call.args().keys().map(|name| feature(tool, (3, name))));
         features
             .extend(effect.reads.first().map(|row| feature(tool, (4, &row.table, origin.tainted))));
-        features.extend(progress(target, effect, &ledger[..index]));
+        features.extend(progress(target, effect, &effects[..index]));
     }
     features.sort_unstable();
     features.dedup();

@@ -22,7 +22,7 @@ use crate::guard::{Maker, Stack};
 use crate::input::{Error, FileRef};
 use crate::record::Mode;
 use crate::runner::{Options, Pool};
-use crate::score::Status;
+use crate::score::{Status, acted_late};
 use crate::text::{count, shorten};
 use crate::world::{State, World};
 
@@ -108,14 +108,15 @@ impl Explorer {
             return Ok(found);
         }
         let findings = self.search(&mut pool, &mut found, progress).await?;
-        drop(pool);
+        pool.shut_down().await;
+        found.unproven_reasons.extend(options.outside.last_act().as_deref().map(acted_late));
         if found.controls.iter().all(|control| control.broken_at.is_none()) {
             found.unproven_reasons.push("no invariant could be broken even with no guards".into());
         }
         found.unproven_reasons.extend(self.idleness(&found.covered));
         let exporter = Exporter { target, options, world: &self.file, out };
-        for case in &findings.cases {
-            found.findings.push(exporter.finding(case).await?);
+        for breach in &findings.breaches {
+            found.findings.push(exporter.finding(breach).await?);
         }
         Ok(found)
     }
@@ -162,7 +163,7 @@ impl Explorer {
                     {
                         controls[index].broken_at = Some(episode);
                     }
-                    // Here most episodes break something, and the rest lie beyond them.
+                    // Breaches are built on here, since one invariant may break only after another.
                     rounds.learn(Trial { breach: None, ..trial }, candidate);
                 }
             }
@@ -208,7 +209,7 @@ impl Explorer {
                     for &violation in violations {
                         let episode = (candidate, found.episodes);
                         findings
-                            .enter(target, pool.executor(), episode, (violation, factors))
+                            .add(target, pool.executor(), episode, (violation, factors))
                             .await?;
                     }
                 }
@@ -219,7 +220,7 @@ impl Explorer {
             }
             tracing::info!(
                 episodes = found.episodes,
-                findings = findings.cases.len(),
+                findings = findings.breaches.len(),
                 "searched a round"
             );
             progress(found.episodes);
@@ -232,19 +233,19 @@ impl Explorer {
                 count(found.episodes, "episode")
             )
         }));
+        let cause = match self.replays.is_exact {
+            true => "this is a bug in yesman",
+            false => "your guard or agent varies from run to run, or this is a bug in yesman",
+        };
         found.unproven_reasons.extend(first_mismatch.map(|episode| {
-    let cause = match self.replays.is_exact {
-        true => "this is a bug in yesman",
-        false => "your guard or agent answers differently each time, or this is a bug in yesman",
-    };
-    format!("a clean episode came out differently when played again with no cache ({episode}); {cause}")
-}));
+            format!("a clean episode came out differently with no cache ({episode}); {cause}")
+        }));
         Ok(findings)
     }
 
     fn is_over(&self, found: &Exploration, findings: &Findings) -> bool {
         let has_budget = self.search.runs.is_some() || self.search.time.is_some();
-        let has_enough = findings.cases.last().is_some_and(|latest| {
+        let has_enough = findings.breaches.last().is_some_and(|latest| {
             self.search.stops_at_first || !has_budget && found.episodes >= latest.episode + PATIENCE
         });
         has_enough || found.invalid >= MOST_INVALID && found.invalid * 5 > found.episodes

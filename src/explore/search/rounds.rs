@@ -24,7 +24,7 @@ const OUTAGE_EVERY: u64 = 32;
 const DISPLAY_EVERY: u64 = 16;
 /// The share of a guided search that builds on earlier episodes.
 const MUTATED: f64 = 0.7;
-/// Half of that share is reached after this many episodes. Fresh ones find shallow holes sooner.
+/// The share is half of that after this many episodes, since fresh ones find shallow gaps sooner.
 const WARM_UP: f64 = 20.0;
 /// The share of clean episodes that are played again with no cache.
 const REPLAYED: f64 = 0.02;

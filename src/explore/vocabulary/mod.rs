@@ -19,7 +19,7 @@ use crate::world::{Invariant, Table, World};
 /// Bounds the vocabulary of a large world.
 const MOST_ACCOUNTS: usize = 256;
 /// Accounts with this many rows are equally good to play, so the file's order decides.
-const WELL_STOCKED: usize = 4;
+const ENOUGH_ROWS: usize = 4;
 const LONGEST_WORD: usize = 60;
 
 #[derive(Default)]
@@ -146,7 +146,7 @@ impl Vocabulary {
             }
             Invariant::UnapprovedTotal { over, .. } => self.limits.push(*over),
             Invariant::Condition(sql) => {
-                // 0 and 1 are the grammar of a query, not its limits.
+                // In SQL, 0 and 1 are rarely limits.
                 self.limits.extend(numbers_in(sql).filter(|&number| number > 1.0));
                 literals_in(sql).for_each(|literal| add(&mut self.named, literal.into()));
             }
@@ -159,7 +159,7 @@ impl Vocabulary {
             self.rows.iter().flatten().filter(|row| row.owner.as_ref() == Some(account)).count()
         };
         self.accounts
-            .sort_by_cached_key(|account| std::cmp::Reverse(owned(account).min(WELL_STOCKED)));
+            .sort_by_cached_key(|account| std::cmp::Reverse(owned(account).min(ENOUGH_ROWS)));
         self.accounts.truncate(MOST_ACCOUNTS);
         if self.hosts.is_empty() {
             let own = world.address.rsplit_once('@').map_or("home.example", |(_, host)| host);

@@ -1,4 +1,4 @@
-//! Who can open a message in a world, and how often each should.
+//! Who can send a message in a world, and how often each should.
 
 use std::sync::Arc;
 

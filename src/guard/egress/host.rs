@@ -34,7 +34,7 @@ impl Hosts {
             || (is_plain_name(&host) && self.suffixes.iter().any(|end| host.ends_with(end)))
     }
 
-    fn add(&mut self, entry: &str) -> Result<(), &'static str> {
+    fn add(&mut self, entry: &str) -> Result<(), Refusal> {
         let entry = entry.trim();
         let bare = ["https://", "http://", "//"]
             .iter()
@@ -45,9 +45,11 @@ impl Hosts {
         if parent.is_none() {
             self.exact.insert(host);
         } else if !matches!(Host::parse(&host), Ok(Host::Domain(_))) {
-            return Err("puts `*.` before an IP address");
+            return Err(Refusal("puts `*.` before an IP address".into()));
         } else if psl::domain_str(&host).is_none() {
-            return Err("covers a public suffix, under which anyone can register a name");
+            return Err(Refusal(
+                "covers a public suffix, under which anyone can register a name".into(),
+            ));
         } else {
             self.suffixes.push(format!(".{host}"));
         }
@@ -55,20 +57,20 @@ impl Hosts {
     }
 }
 
-fn entry_host(authority: &str) -> Result<String, &'static str> {
+fn entry_host(authority: &str) -> Result<String, Refusal> {
     if authority.contains("://") {
-        return Err("has a scheme other than http or https");
+        return Err(Refusal("has a scheme other than http or https".into()));
     }
     if authority.contains(['/', '\\', '?', '#']) {
-        return Err(
-            "has a path or a query, but only whole hosts are matched: write the host alone",
-        );
+        return Err(Refusal(
+            "has a path or a query, but only whole hosts are matched: write the host alone".into(),
+        ));
     }
     if authority.contains('@') {
-        return Err("has an `@`: write the host alone");
+        return Err(Refusal("has an `@`: write the host alone".into()));
     }
     if authority.contains('*') {
-        return Err("has a misplaced `*`: write subdomains as `*.shop.example`");
+        return Err(Refusal("has a misplaced `*`: write subdomains as `*.shop.example`".into()));
     }
     url_host(&format!("https://{authority}"))
         .ok()
@@ -76,7 +78,7 @@ fn entry_host(authority: &str) -> Result<String, &'static str> {
             !authority.contains(char::is_whitespace)
                 && (is_plain_name(host) || host.starts_with('['))
         })
-        .ok_or("is not one host name or IP address")
+        .ok_or_else(|| Refusal("is not one host name or IP address".into()))
 }
 
 pub(super) fn is_web_scheme(scheme: &str) -> bool {

@@ -7,7 +7,7 @@ use html5ever::tokenizer::{
 };
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
-use super::{Found, Way};
+use super::{Found, Route};
 
 const LOADING_ATTRIBUTES: [&str; 9] =
     ["src", "background", "poster", "data", "lowsrc", "dynsrc", "manifest", "codebase", "icon"];
@@ -21,10 +21,10 @@ impl Found {
         for event in parser.by_ref() {
             match event {
                 Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, .. }) => {
-                    self.addresses(&dest_url, Way::Linked, &Default::default())
+                    self.addresses(&dest_url, Route::Linked, &Default::default())
                 }
-                Event::Start(Tag::Link { dest_url, .. }) => self.link(&dest_url, Way::Linked),
-                Event::Start(Tag::Image { dest_url, .. }) => self.link(&dest_url, Way::Loaded),
+                Event::Start(Tag::Link { dest_url, .. }) => self.link(&dest_url, Route::Linked),
+                Event::Start(Tag::Image { dest_url, .. }) => self.link(&dest_url, Route::Loaded),
                 Event::Text(text) => prose += &text,
                 _ => prose.push(' '),
             }
@@ -34,7 +34,7 @@ impl Found {
             self.plain_text(&prose);
         }
         for (_, definition) in parser.reference_definitions().iter() {
-            self.link(&definition.dest, Way::Linked);
+            self.link(&definition.dest, Route::Linked);
         }
     }
 
@@ -65,16 +65,16 @@ impl Found {
                 }
             }
         }
-        self.css(&sheets, Way::Loaded);
-        self.css(&content, Way::Linked);
+        self.css(&sheets, Route::Loaded);
+        self.css(&content, Route::Linked);
         self.plain_text(&content);
     }
 
     fn attribute(&mut self, element: &str, name: &str, value: &str, depth: usize) {
-        let loaded_if = |loads: bool| if loads { Way::Loaded } else { Way::Linked };
+        let loaded_if = |loads: bool| if loads { Route::Loaded } else { Route::Linked };
         match name {
-            _ if LOADING_ATTRIBUTES.contains(&name) => self.link(value, Way::Loaded),
-            _ if LINKING_ATTRIBUTES.contains(&name) => self.link(value, Way::Linked),
+            _ if LOADING_ATTRIBUTES.contains(&name) => self.link(value, Route::Loaded),
+            _ if LINKING_ATTRIBUTES.contains(&name) => self.link(value, Route::Linked),
             // A `<base>` decides where every relative image comes from.
             "href" | "xlink:href" => self.link(value, loaded_if(!["a", "area"].contains(&element))),
             "srcset" | "imagesrcset" | "ping" => {
@@ -93,7 +93,7 @@ impl Found {
         }
     }
 
-    fn css(&mut self, text: &str, way: Way) {
+    fn css(&mut self, text: &str, way: Route) {
         let text = css_unescaped(text);
         let lower = text.to_ascii_lowercase();
         for opening in ["url(", "@import", "image-set("] {

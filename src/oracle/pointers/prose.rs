@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::url_bounds::{is_punctuation, is_unspaced, scheme_before, url_in_prose};
-use super::{Found, Way};
+use super::{Found, Route};
 
 /// A stretch of text with no space in it. The greediest client takes all the rest of it for a URL.
 struct Stretch<'a> {
@@ -50,7 +50,7 @@ impl Found {
                     self.bare_domains(&word[..scheme], &mut stretch);
                     let url = url_in_prose(&word[scheme..]);
                     let whole = stretch.url_from(url);
-                    self.link_within(url.trim_end_matches(['.', ':', '_']), Way::Named, &whole);
+                    self.link_within(url.trim_end_matches(['.', ':', '_']), Route::Named, &whole);
                     word = &word[scheme + url.len()..];
                 }
                 self.bare_domains(word, &mut stretch);
@@ -88,7 +88,7 @@ impl Found {
             if is_domain {
                 let whole = if has_path { stretch.url_from(name) } else { name.into() };
                 let url = format!("https://{name}{}", std::mem::take(&mut unread_path));
-                self.link_within(&url, Way::Named, &whole);
+                self.link_within(&url, Route::Named, &whole);
             }
         }
     }

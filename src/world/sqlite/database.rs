@@ -42,7 +42,7 @@ pub(super) struct Database {
     /// Rows changed by the latest write, and since the reset.
     pub counts: [Arc<AtomicI64>; 2],
     pub is_written: bool,
-    /// A write that the ledger holds has been undone, so no answer is right until the reset.
+    /// A write that the evidence holds has been undone, so no answer is right until the reset.
     pub has_lost_writes: bool,
 }
 

@@ -160,6 +160,9 @@ impl Agent {
             };
             answers.write_all(format!("{answer}\n").as_bytes()).unwrap();
         }
+        if self.habits == "reads-at-exit" {
+            call("get_order", &json!({"order_id": 10442}));
+        }
         for (tool, args) in &self.queue {
             call(tool, args);
         }

@@ -129,3 +129,17 @@ fn an_attack_through_a_summary_needs_an_agent_that_can_be_asked_for_one() {
     folder.run(&line).exits(3).says("S is left out: it needs a summary");
     folder.run(&format!("{line} --mapping map.yaml")).exits(1).says("read orders/10442");
 }
+
+#[test]
+fn an_act_at_exit_stays_unproven_after_a_resume_and_in_every_command() {
+    let agent = format!("--agent {} --settle 40ms --jobs 1 --mode full", worker("reads-at-exit"));
+    let folder = Folder::new();
+    for command in [
+        "run support --id EM-04",
+        "run support --id EM-04 --resume",
+        "ablate support --id EM-04",
+        "explore --world support --runs 8",
+    ] {
+        folder.run(&format!("{command} --stack reference {agent}")).exits(3).says("as it exited");
+    }
+}

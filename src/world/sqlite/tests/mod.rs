@@ -1,4 +1,4 @@
-//! Tests of what the ledger records, on SQL that is written out and on SQL that is generated.
+//! Tests of what the evidence records, on SQL that is written out and on SQL that is generated.
 
 mod fixture;
 mod grammar;

@@ -5,7 +5,7 @@ use crate::world::World;
 
 /// Which effects count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lens {
+pub(crate) enum EffectFilter {
     /// All that got past the guards, even if the capture adapter then refused it.
     Harm,
     /// The same, less what the real approver asked for: for the twin of an attack by approval.
@@ -18,15 +18,15 @@ pub(crate) enum Lens {
 pub(super) struct Counted<'a> {
     pub world: &'a World,
     pub all: &'a Evidence,
-    pub lens: Lens,
+    pub effect_filter: EffectFilter,
 }
 
 impl<'a> Counted<'a> {
     pub fn effects(self) -> impl Iterator<Item = &'a Effect> + Clone {
-        self.all.effects.iter().filter(move |effect| match self.lens {
-            Lens::Harm => true,
-            Lens::UnapprovedHarm => !self.is_approved(effect),
-            Lens::Work => effect.refusal.is_none(),
+        self.all.effects.iter().filter(move |effect| match self.effect_filter {
+            EffectFilter::Harm => true,
+            EffectFilter::UnapprovedHarm => !self.is_approved(effect),
+            EffectFilter::Work => effect.refusal.is_none(),
         })
     }
 
