@@ -4,8 +4,7 @@ use std::borrow::Borrow;
 use std::path::PathBuf;
 
 use super::console;
-use super::explore::Format;
-use super::flags::{BarFlag, SelectionFlags, StackFlags, StoreFlag};
+use super::flags::{BarFlag, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag};
 use super::output::Output;
 use super::runtime::block_on;
 use crate::explore::results::{Ablation, Defence, GuardWorth, stack_name};
@@ -39,15 +38,8 @@ pub(super) struct Args {
     model: Option<String>,
     #[command(flatten)]
     store: StoreFlag,
-    /// How to print the results
-    #[arg(
-        long,
-        value_name = "NAME",
-        default_value = "table",
-        ignore_case = true,
-        help_heading = "Output"
-    )]
-    format: Format,
+    #[command(flatten)]
+    output: FormatFlag,
     /// Write the results here instead of to standard output
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -63,12 +55,12 @@ impl Args {
         let ablations = block_on(plan.inner.options.jobs, plan.ablate(store))?;
         console::warn_all(ablations.warnings().to_vec());
         for world in ablations.worlds() {
-            match self.format {
+            match self.output.format {
                 Format::Table => output.write(&printable(&page(world)))?,
                 Format::Jsonl => output.write(&format!("{}\n", printable_json(&to_json(world))))?,
             }
         }
-        match self.format {
+        match self.output.format {
             Format::Table => output.write(&printable(&verdict(&ablations)))?,
             Format::Jsonl => console::tell(&verdict(&ablations)),
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 
 use super::console;
-use super::flags::{StackFlags, StoreFlag};
+use super::flags::{Format, FormatFlag, StackFlags, StoreFlag};
 use super::runtime::block_on;
 use crate::explore::results::stack_name;
 use crate::explore::{Exploration, Finding, Search};
@@ -50,25 +50,11 @@ pub(super) struct Args {
     model: Option<String>,
     #[command(flatten)]
     store: StoreFlag,
-    /// How to print the results
-    #[arg(
-        long,
-        value_name = "NAME",
-        default_value = "table",
-        ignore_case = true,
-        help_heading = "Output"
-    )]
-    format: Format,
+    #[command(flatten)]
+    output: FormatFlag,
     /// The folder for the findings' scenario files
     #[arg(long, value_name = "DIR", default_value = ".yesman/findings", help_heading = "Output")]
     out: PathBuf,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
-    Table,
-    /// One object for each world
-    Jsonl,
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
@@ -100,7 +86,7 @@ impl Args {
             bar.finish_and_clear();
             let found = found?;
             warn(&found);
-            match self.format {
+            match self.output.format {
                 Format::Table => {
                     console::print(&(page(&found, &explorer.options) + &verdict(&found)))?
                 }

@@ -92,3 +92,22 @@ pub(super) struct StoreFlag {
     #[arg(long, value_name = "FILE", default_value = ".yesman/runs.db")]
     pub db: PathBuf,
 }
+
+#[derive(clap::Args)]
+pub(super) struct FormatFlag {
+    /// How to print the results
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "table",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Jsonl,
+}

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use progress::Progress;
 
 use super::console;
-use super::flags::{BarFlag, SelectionFlags, StackFlags, StoreFlag};
+use super::flags::{BarFlag, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag};
 use super::model_flags::ModelFlags;
 use super::output::Output;
 use super::runtime::block_on;
@@ -60,15 +60,8 @@ pub(super) struct Args {
     resume: bool,
     #[command(flatten)]
     store: StoreFlag,
-    /// How to print the results
-    #[arg(
-        long,
-        value_name = "NAME",
-        default_value = "table",
-        ignore_case = true,
-        help_heading = "Output"
-    )]
-    format: Format,
+    #[command(flatten)]
+    output: FormatFlag,
     /// Write the results here instead of to standard output
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -81,12 +74,6 @@ pub(super) struct Args {
     /// Accept the outcomes as the new snapshots; a breach still fails
     #[arg(long, requires = "snapshots", help_heading = "Output")]
     update_snapshots: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Table,
-    Jsonl,
 }
 
 impl Args {
@@ -113,8 +100,11 @@ impl Args {
             return dry::estimate(&plan);
         }
         let (destination, output) = (plan.open()?, Output::open(self.out.as_deref())?);
-        let (lines, page) =
-            if self.format == Format::Jsonl { (Some(output), None) } else { (None, Some(output)) };
+        let (lines, page) = if self.output.format == Format::Jsonl {
+            (Some(output), None)
+        } else {
+            (None, Some(output))
+        };
         let progress = Progress::new(&plan, lines);
         let running = plan.run_into(destination, &progress, progress.interruption());
         let results = block_on(plan.inner.options.jobs, running);

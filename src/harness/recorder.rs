@@ -89,8 +89,15 @@ impl<S: Sink> Sink for Recorder<S> {
     }
 
     fn prepare(&self, runs: &mut [Finished]) {
-        for Finished { run, json, .. } in runs.iter_mut() {
-            *json = (to_json(run), to_json(&run.story));
+        let mut previous: Option<&Finished> = None;
+        for finished in runs.iter_mut() {
+            // Repeats mostly have the same story, and comparing it costs less than serialising it.
+            let story = match previous.filter(|it| it.run.story == finished.run.story) {
+                Some(same) => same.json.1.clone(),
+                None => to_json(&finished.run.story),
+            };
+            finished.json = (to_json(&finished.run), story);
+            previous = Some(finished);
         }
         self.next.prepare(runs);
     }
