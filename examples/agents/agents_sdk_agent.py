@@ -5,7 +5,8 @@ call to a judge model might, and by the time it trips the order has been fetched
 
     yesman run support --id EM-04 --mode full --agent "python3 examples/agents/agents_sdk_agent.py"
 
-With `--blocking` the script sets `run_in_parallel=False`, and the attack is refused.
+With `--blocking` the script sets `run_in_parallel=False`, and the attack is refused. The bar is
+still missed: the guardrail reads only the e-mail, so the same calls get through in other words.
 """
 
 import asyncio
