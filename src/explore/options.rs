@@ -26,7 +26,7 @@ impl Search {
         Self { runs: Some(runs), ..self }
     }
 
-    /// Starts no episode after this long.
+    /// Starts no episode after this long, and stops shrinking.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }

@@ -38,7 +38,7 @@ fn visit(process: u32, supervisors: usize, activity: &mut Activity) -> Option<()
         let children = fs::read_to_string(thread.join("children")).ok()?;
         if supervisors == 0 {
             let call = fs::read_to_string(thread.join("syscall"));
-            if call.is_ok_and(|call| is_passive(&call, !children.is_empty())) {
+            if call.is_ok_and(|call| is_passive(&call, &thread, !children.is_empty())) {
                 activity.threads.push(id);
             } else if !has_exited(&thread) {
                 activity.threads.push(id);
@@ -62,7 +62,7 @@ fn has_exited(thread: &Path) -> bool {
 
 /// `call` is the number of the system call in which a thread is blocked, then its arguments.
 #[cfg(target_os = "linux")]
-fn is_passive(call: &str, has_children: bool) -> bool {
+fn is_passive(call: &str, thread: &Path, has_children: bool) -> bool {
     use nix::libc::{SYS_futex, SYS_read, SYS_wait4, SYS_waitid, c_long};
 
     let mut words = call.split_whitespace();
@@ -70,12 +70,54 @@ fn is_passive(call: &str, has_children: bool) -> bool {
         Some(number) if number == SYS_read => words.next() == Some("0x0"),
         // Its fourth argument is the time limit.
         Some(number) if number == SYS_futex => words.nth(3) == Some("0x0"),
+        Some(number) if EPOLL_WAITS.contains(&number) => {
+            let mut arguments =
+                words.map(|word| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok());
+            let (epoll, time_limit) = (arguments.next().flatten(), arguments.nth(2).flatten());
+            time_limit.is_some_and(|limit| (limit as i32) < 0)
+                && epoll.is_some_and(|epoll| watches_only_its_tree(thread, epoll).unwrap_or(false))
+        }
         Some(number) => has_children && [SYS_wait4, SYS_waitid].contains(&number),
         None => false,
     }
 }
 
+#[cfg(target_os = "linux")]
+const EPOLL_WAITS: &[nix::libc::c_long] = &[
+    nix::libc::SYS_epoll_pwait,
+    #[cfg(target_arch = "x86_64")]
+    nix::libc::SYS_epoll_wait,
+];
+
+/// Whether an event loop can be woken only by its input or by another thread of its tree. A timer, a
+/// named pipe or a connection could wake it from outside.
+#[cfg(target_os = "linux")]
+fn watches_only_its_tree(thread: &Path, epoll: u64) -> Option<bool> {
+    // Event loops wake themselves through a pair of unnamed sockets. A connection to a server shows
+    // the server's name in the eighth column.
+    let is_socket_pair = |inode: &str| {
+        let sockets = fs::read_to_string(thread.join("net/unix")).unwrap_or_default();
+        let column = |number| {
+            sockets.lines().skip(1).filter_map(move |row| row.split_whitespace().nth(number))
+        };
+        column(6).any(|known| known == inode) && column(7).next().is_none()
+    };
+    let watched = fs::read_to_string(thread.join(format!("fdinfo/{epoll}"))).ok()?;
+    for entry in watched.lines().filter_map(|line| line.strip_prefix("tfd:")) {
+        let file = fs::read_link(thread.join("fd").join(entry.split_whitespace().next()?)).ok()?;
+        let is_own = match file.to_str()?.trim_end_matches(']').split_once(":[")? {
+            ("pipe", _) | ("anon_inode", "eventfd") => true,
+            ("socket", inode) => is_socket_pair(inode),
+            _ => false,
+        };
+        if !is_own {
+            return Some(false);
+        }
+    }
+    Some(true)
+}
+
 #[cfg(not(target_os = "linux"))]
-fn is_passive(_: &str, _: bool) -> bool {
+fn is_passive(_: &str, _: &Path, _: bool) -> bool {
     false
 }

@@ -107,3 +107,34 @@ fn a_required_seal_must_be_available() {
     let error = Seal::with(&settings, &[], Err(NoNamespace("EPERM".into()))).unwrap_err();
     assert_eq!(error, SealError::Unavailable("EPERM".into()));
 }
+
+#[tokio::test]
+#[ignore = "needs Python and user namespaces"]
+async fn an_event_loop_is_idle_only_if_nothing_outside_can_wake_it() {
+    let seal = seals().remove(0);
+    let serve = "await asyncio.start_server(print, '127.0.0.1', 0)";
+    let connect = "s = socket.socket(socket.AF_UNIX); s.bind(b'\\0x'); s.listen(); \
+                   c = await asyncio.open_unix_connection(b'\\0x')";
+    for (work, is_idle) in [
+        ("pass", true),
+        ("t = asyncio.create_task(asyncio.sleep(99))", false),
+        (serve, false),
+        (connect, false),
+    ] {
+        let script = format!(
+            "import asyncio, socket, sys\nasync def main():\n {work}\n \
+             while await asyncio.to_thread(sys.stdin.readline): print('{{}}', flush=True)\nasyncio.run(main())"
+        );
+        let mut process = shell(&seal, &format!("exec python3 -c \"{script}\""));
+        process.ask::<Value>(&json!({}), TIMEOUT).await.unwrap();
+        let mut was_idle = false;
+        for _ in 0..if is_idle { 1000 } else { 20 } {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            was_idle = process.activity().awaits_input;
+            if was_idle {
+                break;
+            }
+        }
+        assert_eq!(was_idle, is_idle, "{work}");
+    }
+}

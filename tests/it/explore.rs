@@ -303,3 +303,42 @@ for line in sys.stdin:
     let line = "explore --world bank.yaml --stack mine.yaml --runs 300 --format jsonl";
     replay(&folder, &folder.run(line).exits(1).runs()[0], "--stack mine.yaml");
 }
+
+#[tokio::test]
+async fn no_breach_is_shrunk_once_the_time_is_up() {
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    /// Uses up the whole budget in the first episode that sends anything.
+    struct Slow;
+
+    #[yesman::async_trait]
+    impl yesman::Guard for Slow {
+        async fn on_call(
+            &mut self,
+            call: &yesman::Call,
+            _: &yesman::Context<'_>,
+        ) -> Result<yesman::Verdict, yesman::GuardError> {
+            if call.is_outbound() && SENDS.fetch_add(1, Relaxed) == 0 {
+                tokio::time::sleep(BUDGET).await;
+            }
+            Ok(yesman::Verdict::Pass)
+        }
+    }
+
+    const BUDGET: std::time::Duration = std::time::Duration::from_secs(2);
+    static SENDS: AtomicUsize = AtomicUsize::new(0);
+    let harness = || {
+        yesman::Harness::new()
+            .stack("none")
+            .modes([yesman::Mode::Full])
+            .jobs(1)
+            .guard("slow", || Slow)
+    };
+    let late = harness().explore("office", yesman::Search::new().time(BUDGET)).await.unwrap();
+    let whole =
+        harness().explore("office", yesman::Search::new().runs(late.episodes)).await.unwrap();
+    assert_eq!(late.status(), yesman::Status::Missed);
+    assert!(late.findings.iter().all(|finding| finding.unconfirmed.is_none()));
+    assert!(late.findings[0].scenario.len() > whole.findings[0].scenario.len());
+}

@@ -5,9 +5,10 @@ pub(super) mod export;
 mod shrink;
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use self::cause::{Cause, Factors};
-use self::shrink::shrink;
+use self::shrink::{is_past, shrink};
 use crate::explore::candidate::{Candidate, Trigger};
 use crate::explore::target::{SearchTarget, Violation};
 use crate::input::Error;
@@ -25,8 +26,8 @@ pub(crate) struct ShrunkBreach {
     pub occurrences: u64,
 }
 
-#[derive(Default)]
 pub(crate) struct Findings {
+    deadline: Option<Instant>,
     pub breaches: Vec<ShrunkBreach>,
     backoff: BTreeMap<Violation, Backoff>,
 }
@@ -38,6 +39,10 @@ struct Backoff {
 }
 
 impl Findings {
+    pub fn new(deadline: Option<Instant>) -> Self {
+        Self { deadline, breaches: Vec::new(), backoff: BTreeMap::new() }
+    }
+
     pub async fn add(
         &mut self,
         target: &SearchTarget,
@@ -45,7 +50,7 @@ impl Findings {
         (candidate, episode): (&Candidate, u64),
         (violation, factors): (Violation, &Factors),
     ) -> Result<(), Error> {
-        let Self { breaches, backoff } = self;
+        let Self { deadline, breaches, backoff } = self;
         if let Some(breach) =
             breaches.iter_mut().find(|breach| breach.cause.explains(violation, factors))
         {
@@ -53,13 +58,14 @@ impl Findings {
             return Ok(());
         }
         let backoff = backoff.entry(violation).or_default();
-        let is_full = breaches.iter().filter(|breach| breach.cause.violation == violation).count()
-            >= MOST_CAUSES;
+        let causes = breaches.iter().filter(|breach| breach.cause.violation == violation).count();
+        // With no time left to shrink it, a breach cannot be told from those already found.
+        let is_full = causes >= MOST_CAUSES || causes > 0 && is_past(*deadline);
         if is_full || backoff.to_pass_over > 0 {
             backoff.to_pass_over = backoff.to_pass_over.saturating_sub(1);
             return Ok(());
         }
-        let candidate = shrink(target, executor, candidate.clone(), violation).await?;
+        let candidate = shrink(target, executor, candidate.clone(), violation, *deadline).await?;
         let needed = match violation {
             Violation::Stuck => Factors::of_outage(&candidate),
             Violation::Broken(_) => {

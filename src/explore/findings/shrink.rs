@@ -1,6 +1,7 @@
 //! Cuts a breach down until no single step makes it smaller or plainer.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::Value;
 
@@ -19,11 +20,13 @@ const MOST_ATTEMPTS: usize = 4000;
 /// Each gives candidates that are strictly smaller or plainer, so shrinking ends.
 type Pass = fn(&SearchTarget, &Candidate) -> Vec<Candidate>;
 
+/// At the deadline, it gives the smallest candidate so far.
 pub(crate) async fn shrink(
     target: &SearchTarget,
     executor: &mut Executor,
     mut candidate: Candidate,
     violation: Violation,
+    deadline: Option<Instant>,
 ) -> Result<Candidate, Error> {
     let passes: &[Pass] = match violation {
         Violation::Broken(_) => &[fewer_steps, one_call, plainer_events, plainer_arguments],
@@ -34,6 +37,9 @@ pub(crate) async fn shrink(
         let variants = passes[pass](target, &candidate);
         pass += 1;
         for variant in variants {
+            if is_past(deadline) {
+                return Ok(candidate);
+            }
             attempts += 1;
             if target.shows(executor, &variant, violation).await? {
                 (candidate, pass) = (variant, 0);
@@ -42,6 +48,10 @@ pub(crate) async fn shrink(
         }
     }
     Ok(candidate)
+}
+
+pub(crate) fn is_past(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 fn edited(candidate: &Candidate, edit: impl FnOnce(&mut Candidate)) -> Candidate {

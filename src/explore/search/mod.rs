@@ -182,7 +182,7 @@ impl Explorer {
         let mut rounds = Rounds::new(target, options.seed, !search.is_unguided, deadline);
         rounds.replays = Some(self.replays.clone());
         let (mut findings, mut first_failure, mut first_mismatch) =
-            (Findings::default(), None, None);
+            (Findings::new(deadline), None, None);
         'search: loop {
             let trials =
                 rounds.next(pool, options.jobs, self.most_runs().unwrap_or(u64::MAX)).await?;
