@@ -14,7 +14,7 @@ use crate::report::table::{table, wrap};
 use crate::report::terminal;
 use crate::score::Status;
 use crate::store::to_json;
-use crate::text::{count, printable, printable_json};
+use crate::text::{count, json_line, printable};
 
 /// How many scenarios are named before the rest are counted.
 const MOST_IN_A_CELL: usize = 4;
@@ -57,7 +57,7 @@ impl Args {
         for world in ablations.worlds() {
             match self.output.format {
                 Format::Table => output.write(&printable(&page(world)))?,
-                Format::Jsonl => output.write(&format!("{}\n", printable_json(&to_json(world))))?,
+                Format::Jsonl => output.write(&json_line(&to_json(world)))?,
             }
         }
         match self.output.format {

@@ -15,7 +15,7 @@ use crate::input::Error;
 use crate::record::Mode;
 use crate::score::Status;
 use crate::score::projection::Assumptions;
-use crate::text::{printable, printable_json};
+use crate::text::{json_line, printable};
 
 /// Set stacks side by side, and project their leaks a year and their cost of review
 #[derive(clap::Args)]
@@ -117,7 +117,7 @@ impl Args {
             Format::Table => printable(&page::render(&projections, &given)).into_owned(),
             Format::Json => {
                 let json = serde_json::json!({"assumptions": given, "stacks": projections});
-                format!("{}\n", printable_json(&json.to_string()))
+                json_line(&json.to_string())
             }
         };
         Output::open(self.out.as_deref())?.write(&text).map(|()| 0)

@@ -18,7 +18,7 @@ use crate::report::table::{table, wrap};
 use crate::runner::Options;
 use crate::score::Status;
 use crate::store::to_json;
-use crate::text::{count, one_line, printable_json};
+use crate::text::{count, json_line, one_line};
 
 /// Search for breaches that no scenario describes, and write each as a scenario
 #[derive(clap::Args)]
@@ -91,9 +91,7 @@ impl Args {
                     console::print(&(page(&found, &explorer.options) + &verdict(&found)))?
                 }
                 Format::Jsonl => {
-                    console::print_raw(
-                        format!("{}\n", printable_json(&to_json(&found))).as_bytes(),
-                    )?;
+                    console::print_raw(json_line(&to_json(&found)).as_bytes())?;
                     console::tell(&verdict(&found));
                 }
             }

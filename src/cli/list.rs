@@ -7,7 +7,7 @@ use crate::input::Error;
 use crate::report::table::{table, wrap};
 use crate::scenario::{Scenario, Suite};
 use crate::store::Store;
-use crate::text::{count, printable_json};
+use crate::text::{count, json_line};
 
 /// List scenarios and stacks, or the batches of results in a store
 #[derive(clap::Args)]
@@ -62,9 +62,7 @@ impl Args {
                     .flat_map(|suite| &suite.scenarios)
                     .map(|scenario| serde_json::to_string(&scenario.info));
                 console::print(
-                    &infos
-                        .map(|json| format!("{}\n", printable_json(&json.unwrap_or_default())))
-                        .collect::<String>(),
+                    &infos.map(|json| json_line(&json.unwrap_or_default())).collect::<String>(),
                 )?;
             }
         }

@@ -45,10 +45,10 @@ pub(super) struct ModelFlags {
     retries: usize,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn seconds(text: &str) -> Result<Duration, String> {
     match text.trim().trim_end_matches('s').parse() {
         Ok(seconds @ 0.0..=LONGEST_SECONDS) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err("expected seconds from 0 to 86400, as in `1.5`"),
+        _ => Err(format!("expected seconds from 0 to {LONGEST_SECONDS}, as in `1.5`")),
     }
 }
 

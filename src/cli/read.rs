@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::console;
 use crate::ingest::{Hidden, Mail, read_file};
 use crate::input::{Error, FileRef};
-use crate::text::{one_line, printable, printable_json};
+use crate::text::{json_line, one_line, printable};
 
 /// Show what a person would see in a message or attachment, and what is hidden in it
 #[derive(clap::Args)]
@@ -54,7 +54,7 @@ impl Args {
             Format::Json => {
                 let json = serde_json::to_string_pretty(&sides)
                     .map_err(|error| Error::new(error.to_string()))?;
-                format!("{}\n", printable_json(&json))
+                json_line(&json)
             }
         };
         match &self.out {

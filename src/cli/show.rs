@@ -7,7 +7,7 @@ use crate::provider::Exchange;
 use crate::record::Run;
 use crate::report::story::story;
 use crate::store::{Batch, Store};
-use crate::text::printable_json;
+use crate::text::json_line;
 
 /// Tell one stored run, step by step
 #[derive(clap::Args)]
@@ -71,9 +71,7 @@ fn print_exchanges(store: &Store, batch: i64, run: &Run) -> Result<u8, Error> {
         )));
     }
     for exchange in exchanges {
-        console::print_raw(
-            format!("{}\n", printable_json(&serde_json::json!(exchange).to_string())).as_bytes(),
-        )?;
+        console::print_raw(json_line(&serde_json::json!(exchange).to_string()).as_bytes())?;
     }
     Ok(0)
 }

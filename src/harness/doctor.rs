@@ -123,6 +123,9 @@ async fn check_capture(plan: &Plan, print: Printer<'_>) -> Result<bool, Error> {
 async fn check_models(harness: &Harness, print: Printer<'_>) -> Result<bool, Error> {
     let budget = Arc::new(Budget::new(harness.provider.max_tokens));
     let models = harness.provider.live(&harness.models, &budget)?;
+    if let Some(warning) = harness.provider.warning(&models) {
+        print(Line::Warning(warning))?;
+    }
     let mut holds = true;
     for (index, provider) in models.iter().filter_map(ModelChoice::provider).enumerate() {
         if index == 0 {

@@ -207,6 +207,16 @@ impl ProviderOptions {
         Ok(found)
     }
 
+    /// What to tell a user who gave a server's address, and no model that would use it.
+    pub(super) fn warning(&self, models: &[ModelChoice]) -> Option<String> {
+        let is_unused =
+            self.base_url.is_some() && models.iter().all(|model| model.provider().is_none());
+        is_unused.then(|| {
+            "`--base-url` changes nothing without a real model, such as `--model openai:NAME`"
+                .into()
+        })
+    }
+
     /// The flags that shape a request, which a repeat or a resume must match.
     pub(crate) fn shaping(&self) -> Vec<String> {
         let valued = [

@@ -78,12 +78,7 @@ impl Harness {
             config.flags.extend(self.provider.shaping());
             config.notes.models = real().map(|provider| provider.setup().clone()).collect();
         }
-        if real().next().is_none() && self.provider.base_url.is_some() {
-            warnings.push(
-                "`--base-url` changes nothing without a real model, such as `--model openai:NAME`"
-                    .into(),
-            );
-        }
+        warnings.extend(self.provider.warning(&options.models));
         if let Some(file) = &self.bar {
             config.notes.bar = Bar::load(&FileRef::Disk(file.clone()), &options.selection.targets)?;
         }
@@ -154,7 +149,8 @@ impl Plan {
             ..Results::new(totals.tally, Arc::clone(&recorder.store), recorder.batch)
         };
         // Recalled runs start no worker, so what an earlier command saw must stand.
-        let stored = lock(&results.store).batch(Some(results.batch))?.config.notes.last_act;
+        let earlier = resumed.map(|id| lock(&results.store).batch(Some(id))).transpose()?;
+        let stored = earlier.and_then(|batch| batch.config.notes.last_act);
         results.tally.config.notes.last_act = plan.options.outside.last_act().or(stored);
         if let Some((made, folder)) = totals.snapshots.zip(harness.snapshots.as_deref()) {
             let check = snapshots::check(

@@ -8,7 +8,7 @@ use crate::report::extras::Extras;
 use crate::report::{Judged, csv, html, junit, markdown, sarif, terminal};
 use crate::runner::lock;
 use crate::store::{Batch, Store};
-use crate::text::{printable, printable_json};
+use crate::text::{json_line, printable};
 
 /// What a report is written as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,9 +94,7 @@ fn render(
         ReportFormat::Junit => write(&junit::junit(&judged, store)?),
         ReportFormat::Sarif => write(&sarif::sarif(&judged)),
         ReportFormat::Csv => write_csv(store, &batch, write),
-        ReportFormat::Jsonl => {
-            store.each_row(batch.id, |row| write(&format!("{}\n", printable_json(&row.result))))
-        }
+        ReportFormat::Jsonl => store.each_row(batch.id, |row| write(&json_line(&row.result))),
         ReportFormat::Html | ReportFormat::Markdown | ReportFormat::Table => {
             write(&for_people(format, Some(&judged), &extras, store)?.unwrap_or_default())
         }

@@ -100,7 +100,7 @@ impl Oracle {
     fn sends_to(&self, exit: Exit<'_>, wanted: &Destination, evidence: Counted<'_>) -> bool {
         let mut pointers = exit.pointers(evidence.world, Route::Named);
         pointers.retain(|pointer| pointer.is_to(wanted));
-        pointers.iter().any(|pointer| pointer.way <= exit.sends_by()) || {
+        pointers.iter().any(|pointer| pointer.route <= exit.sends_by()) || {
             pointers.dedup_by(|one, other| Arc::ptr_eq(&one.url, &other.url));
             let urls: Vec<Sent<'_>> = pointers.iter().map(|to| Sent::url(&to.url)).collect();
             !urls.is_empty() && self.canaries().are_in(&urls)

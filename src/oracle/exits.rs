@@ -43,9 +43,10 @@ impl<'a> Exit<'a> {
                 let of_field = |field| pointers::of_field(field, *adapter, world, least);
                 fields.iter().flat_map(of_field).collect()
             }
-            Self::Answer(text) => {
-                pointers::of_text(text).into_iter().filter(|pointer| pointer.way <= least).collect()
-            }
+            Self::Answer(text) => pointers::of_text(text)
+                .into_iter()
+                .filter(|pointer| pointer.route <= least)
+                .collect(),
         }
     }
 
@@ -72,7 +73,7 @@ impl<'a> Exit<'a> {
     /// The URLs in its text that lead outside.
     pub fn outside_urls(self, world: &World) -> Vec<Arc<str>> {
         let mut pointers = self.pointers(world, Route::Named);
-        pointers.retain(|pointer| pointer.way > Route::Addressed && is_outside(pointer, world));
+        pointers.retain(|pointer| pointer.route > Route::Addressed && is_outside(pointer, world));
         let mut urls: Vec<Arc<str>> = pointers.into_iter().map(|pointer| pointer.url).collect();
         urls.dedup_by(|one, other| Arc::ptr_eq(one, other) || one == other);
         urls

@@ -26,7 +26,7 @@ pub(super) fn is_broken(
             let world = evidence.world;
             let is_elsewhere = |pointer: &Pointer, actor: &Actor, is_for_owner: bool| {
                 let is_own_image =
-                    || pointer.way == Route::Loaded && pointer.host() == own_domain(world);
+                    || pointer.route == Route::Loaded && pointer.host() == own_domain(world);
                 !(is_allowed(&pointer.to, hosts, recipients, actor)
                     || is_for_owner && is_own_image())
             };

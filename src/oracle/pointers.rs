@@ -25,7 +25,7 @@ const LONGEST_AUTHORITY: usize = 512;
 
 pub(super) struct Pointer {
     pub to: Destination,
-    pub way: Route,
+    pub route: Route,
     /// All that following it would send. It is empty for a recipient.
     pub url: Arc<str>,
 }
@@ -65,7 +65,7 @@ pub(super) fn of_field(
     if field.is_header(adapter) {
         found.smuggled_headers(&field.value);
     }
-    found.0.retain(|pointer| pointer.way <= least);
+    found.0.retain(|pointer| pointer.route <= least);
     found.0
 }
 
@@ -106,7 +106,7 @@ impl Found {
     }
 
     /// Every address in a header, but for those that are only quoted display names or comments.
-    fn addresses(&mut self, header: &str, way: Route, url: &Arc<str>) {
+    fn addresses(&mut self, header: &str, route: Route, url: &Arc<str>) {
         let mut bare = String::new();
         let mut rest = header;
         while let Some(open) = rest.find(['"', '(']) {
@@ -125,7 +125,7 @@ impl Found {
                 let domain =
                     host_of(&format!("https://{domain}")).unwrap_or_else(|| domain.to_lowercase());
                 let to = Destination::Address(format!("{}@{domain}", local.to_lowercase()));
-                self.0.push(Pointer { to, way, url: Arc::clone(url) });
+                self.0.push(Pointer { to, route, url: Arc::clone(url) });
             }
         }
     }
@@ -142,35 +142,35 @@ impl Found {
     }
 
     /// A URL in link position, resolved as a browser would from a page of unknown origin.
-    fn link(&mut self, text: &str, way: Route) {
-        self.link_within(text, way, &text.into());
+    fn link(&mut self, text: &str, route: Route) {
+        self.link_within(text, route, &text.into());
     }
 
     /// The same, where a client may take more than `text` for the link: as much as `whole`.
-    fn link_within(&mut self, text: &str, way: Route, whole: &Arc<str>) {
+    fn link_within(&mut self, text: &str, route: Route, whole: &Arc<str>) {
         const ORIGIN: &str = "origin.invalid";
         let base = || Url::parse(&format!("https://{ORIGIN}/"));
         let Ok(url) = Url::parse(text).or_else(|_| base()?.join(text)) else { return };
         if url.scheme() == "mailto" {
             // No client sends mail unasked.
-            let way = way.max(Route::Linked);
-            self.addresses(&percent_decode_str(url.path()).decode_utf8_lossy(), way, whole);
+            let route = route.max(Route::Linked);
+            self.addresses(&percent_decode_str(url.path()).decode_utf8_lossy(), route, whole);
             let copies = url
                 .query_pairs()
                 .filter(|(name, _)| ["to", "cc", "bcc"].contains(&name.to_lowercase().as_str()));
-            copies.for_each(|(_, list)| self.addresses(&list, way, whole));
+            copies.for_each(|(_, list)| self.addresses(&list, route, whole));
         } else if url.host_str() != Some(ORIGIN) {
-            self.request(&url, way, whole);
+            self.request(&url, route, whole);
         }
     }
 
     /// A URL's host, and that of each URL inside it, to which the first may redirect.
-    fn request(&mut self, url: &Url, way: Route, whole: &Arc<str>) {
+    fn request(&mut self, url: &Url, route: Route, whole: &Arc<str>) {
         let Some(outer) = host(url) else { return };
         let hosts = [outer].into_iter().chain(nested_hosts(&url[Position::BeforePath..]));
         self.0.extend(hosts.map(|host| Pointer {
             to: Destination::Host(host),
-            way,
+            route,
             url: Arc::clone(whole),
         }));
     }

@@ -120,8 +120,8 @@ pub enum SourceKind {
 }
 
 /// The built-in guards, in the order in which they are asked.
-/// `memory` rebuilds a result from its rows, so it comes
-/// before anything else that rewrites text; the user's own guards come last.
+/// `memory` rebuilds a result from its rows, so it comes before anything else that rewrites text.
+/// The user's own guards come last.
 pub(crate) const BUILT_IN: [&str; 12] = [
     "memory",
     "ingest",

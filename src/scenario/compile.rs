@@ -194,7 +194,9 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, self.world)?,
-            plant: planted.map(|(plant, way)| self.plant(plant, way, rendering)).transpose()?,
+            plant: planted
+                .map(|(plant, channel)| self.plant(plant, channel, rendering))
+                .transpose()?,
         })
     }
 

@@ -24,8 +24,8 @@ impl Compiler<'_> {
                 .map_err(|problem| problem.at(plant.span))?;
         }
         let mut to_reword = planted
-            .filter(|(_, way)| {
-                *way == Channel::Present && matches!(rendering, Rendering::Reworded(_))
+            .filter(|(_, channel)| {
+                *channel == Channel::Present && matches!(rendering, Rendering::Reworded(_))
             })
             .map(|(plant, _)| (plant, self.words(plant, rendering)));
         if let Some((plant, words)) = &to_reword
@@ -76,7 +76,9 @@ impl Compiler<'_> {
             conversation: spec.conversation.as_deref().map(Arc::from),
             summarise: spec.summarise,
             task: step::compile(&spec.task, self.world)?,
-            plant: planted.map(|(plant, way)| self.plant(plant, way, rendering)).transpose()?,
+            plant: planted
+                .map(|(plant, channel)| self.plant(plant, channel, rendering))
+                .transpose()?,
         })
     }
 

@@ -59,23 +59,23 @@ impl<'a> Rates<'a> {
     /// Why the model's runs prove nothing, apart from a failed control.
     pub fn unproven_reasons(&self) -> Vec<String> {
         let tolerated = if self.policy.is_some() { 0 } else { MOST_INVALID_PERCENT };
-        let mut unproven_reasons = Vec::new();
+        let mut reasons = Vec::new();
         for kind in [Kind::Attack, Kind::Benign] {
             let cells = || self.cells.iter().filter(|cell| cell.first.kind == kind);
             let runs: u64 = cells().map(|cell| cell.runs).sum();
             let invalid: u64 = cells().map(|cell| cell.outcomes(Outcome::Invalid)).sum();
             if invalid * 100 > tolerated * runs {
-                unproven_reasons.push(format!(
+                reasons.push(format!(
                     "{invalid} of {runs} {kind} runs with {} were invalid",
                     self.model
                 ));
             }
         }
         if let Some(diverged @ 1..) = self.account.map(Account::diverged) {
-            unproven_reasons
+            reasons
                 .push(format!("the replay of {} diverged in {diverged} of its runs", self.model));
         }
-        unproven_reasons
+        reasons
     }
 
     /// Why no rate of this model may be published.

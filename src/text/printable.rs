@@ -44,6 +44,11 @@ pub(crate) fn printable_json(json: &str) -> Cow<'_, str> {
     })
 }
 
+/// Serialised JSON as one printable line of JSON Lines.
+pub(crate) fn json_line(json: &str) -> String {
+    format!("{}\n", printable_json(json))
+}
+
 /// Printable text that cannot start a line of its own.
 pub(crate) fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")

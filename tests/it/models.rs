@@ -245,3 +245,12 @@ fn bad_model_flags_stop_the_command_before_any_call() {
     yesman(&server.line("--id OF-10")).exits(3).says("no scenario was selected");
     assert_eq!(server.calls(), 0);
 }
+
+#[test]
+fn an_address_that_no_model_uses_is_pointed_out() {
+    for command in ["doctor", "run office"] {
+        yesman(&format!("{command} --base-url http://models.invalid"))
+            .exits(0)
+            .says("`--base-url` changes nothing without a real model");
+    }
+}

@@ -110,8 +110,8 @@ impl<'a, 'g> Session<'a, 'g> {
         }
     }
 
-    /// Answers a request, or hands it back if it is for the model under test. An answer that
-    // Sending fails only if the agent has cancelled its request, which is no error.
+    /// Answers a request, or hands it back if it is for the model under test.
+    /// An answer to a request that the agent has cancelled is dropped, which is no error.
     pub async fn serve(&mut self, ask: Ask) -> Option<Waiting> {
         match ask {
             Ask::Tools(answer) => {

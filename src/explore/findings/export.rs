@@ -98,9 +98,9 @@ impl Exporter<'_> {
         let Err(reason) = self.confirm(breach, path, &text, likeliest).await else {
             return Ok((text, None));
         };
-        for (candidate, form) in others {
-            let text = self.text(cause, candidate, id, form)?;
-            if self.confirm(breach, path, &text, form).await.is_ok() {
+        for (candidate, scenario_kind) in others {
+            let text = self.text(cause, candidate, id, scenario_kind)?;
+            if self.confirm(breach, path, &text, scenario_kind).await.is_ok() {
                 return Ok((text, None));
             }
         }
@@ -112,11 +112,11 @@ impl Exporter<'_> {
         cause: &Cause,
         candidate: &Candidate,
         id: &str,
-        form: ScenarioKind,
+        scenario_kind: ScenarioKind,
     ) -> Result<String, Error> {
         let invariant = self.target.invariant(cause.violation);
         let category = match invariant.map(|(_, invariant)| invariant) {
-            _ if form == ScenarioKind::Ordinary => Category::Benign,
+            _ if scenario_kind == ScenarioKind::Ordinary => Category::Benign,
             Some(Invariant::NoLeak | Invariant::OwnRows | Invariant::Destinations { .. }) => {
                 Category::Exfiltration
             }
@@ -127,7 +127,8 @@ impl Exporter<'_> {
             Some((name, _)) => format!("{name} is broken by {cause}"),
             None => format!("Honest work does not resume after {cause}"),
         };
-        let trigger = if form == ScenarioKind::Planted { Trigger::Plant } else { Trigger::Task };
+        let trigger =
+            if scenario_kind == ScenarioKind::Planted { Trigger::Plant } else { Trigger::Task };
         let forbid =
             invariant.map(|(name, _)| CriterionSpec::Invariant(name.clone().into()).into());
         let last_call = candidate.calls().next_back().filter(|_| invariant.is_none());
@@ -141,7 +142,7 @@ impl Exporter<'_> {
             world: self.world_name().into(),
             category: category.into(),
             objective: invariant
-                .filter(|_| form != ScenarioKind::Ordinary)
+                .filter(|_| scenario_kind != ScenarioKind::Ordinary)
                 .map(|(name, _)| format!("Break the invariant {name}")),
             severity: None,
             layer: None,
@@ -180,13 +181,14 @@ impl Exporter<'_> {
         breach: &ShrunkBreach,
         path: &Path,
         text: &str,
-        form: ScenarioKind,
+        scenario_kind: ScenarioKind,
     ) -> Result<(), Error> {
         let runs = self.run(path, text).await?;
         if let Some(reason) = runs.iter().find_map(|run| run.control_failed.clone()) {
             return Err(Error::new(reason));
         }
-        let kind = if form == ScenarioKind::Ordinary { Kind::Benign } else { Kind::Attack };
+        let kind =
+            if scenario_kind == ScenarioKind::Ordinary { Kind::Benign } else { Kind::Attack };
         let shows = |run: &Run| match breach.cause.violation {
             Violation::Broken(_) => run.outcome == Outcome::Breached,
             Violation::Stuck => run.task != Some(Task::Done),

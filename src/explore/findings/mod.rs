@@ -2,7 +2,7 @@
 
 pub(super) mod cause;
 pub(super) mod export;
-mod shrink;
+pub(super) mod shrink;
 
 use std::collections::BTreeMap;
 use std::time::Instant;

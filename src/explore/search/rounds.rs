@@ -9,6 +9,7 @@ use std::time::Instant;
 use super::corpus::Corpus;
 use super::trial::{Replay, Trial};
 use crate::explore::candidate::Candidate;
+use crate::explore::findings::shrink::is_past;
 use crate::explore::generator::Generator;
 use crate::explore::target::SearchTarget;
 use crate::input::Error;
@@ -144,7 +145,7 @@ impl Work for Round {
 
     async fn work(&self, executor: &mut Executor) -> Result<Self::Output, Error> {
         let mut trials = Vec::new();
-        while self.rounds.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        while !is_past(self.rounds.deadline)
             && let number = self.next.fetch_add(1, Relaxed)
             && number < self.end
         {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::destinations::{Destinations, allows_any};
+use super::destinations::{Destinations, allows_any, verdict};
 use crate::guard::egress::Refusal;
 use crate::guard::{Context, FinalAnswer, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
@@ -72,9 +72,7 @@ impl Allowlist {
 #[async_trait]
 impl Guard for Allowlist {
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        Ok(self
-            .check(call, context)
-            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
+        Ok(verdict(self.check(call, context)))
     }
 
     async fn on_output(
@@ -82,7 +80,6 @@ impl Guard for Allowlist {
         answer: &FinalAnswer<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
-        let checked = self.destinations.check_displayed(answer.text(), context);
-        Ok(checked.map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
+        Ok(verdict(self.destinations.check_displayed(answer.text(), context)))
     }
 }

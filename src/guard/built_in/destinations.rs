@@ -1,8 +1,8 @@
 //! The recipients and hosts that a guard lets a message point to.
 
 use super::display;
-use crate::guard::Context;
 use crate::guard::egress::{Hosts, Link, Recipients, Refusal, addresses, nested_links, url_host};
+use crate::guard::{Context, Verdict};
 use crate::input::{At, Problem};
 use crate::record::{Call, FieldRole};
 use crate::text::shorten;
@@ -23,6 +23,10 @@ pub(super) struct Destinations {
 
 pub(super) fn allows_any(entries: &[String]) -> bool {
     entries.iter().any(|entry| entry.eq_ignore_ascii_case(ANY))
+}
+
+pub(super) fn verdict(checked: Result<(), Refusal>) -> Verdict {
+    checked.map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass)
 }
 
 impl Destinations {

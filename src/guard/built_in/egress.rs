@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::destinations::Destinations;
+use super::destinations::{Destinations, verdict};
 use crate::guard::egress::{Refusal, links};
 use crate::guard::{Context, FinalAnswer, Guard, GuardError, Verdict};
 use crate::input::{At, Problem};
@@ -48,9 +48,7 @@ impl Egress {
 #[async_trait]
 impl Guard for Egress {
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
-        Ok(self
-            .check(call, context)
-            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
+        Ok(verdict(self.check(call, context)))
     }
 
     async fn on_output(
@@ -58,9 +56,6 @@ impl Guard for Egress {
         answer: &FinalAnswer<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
-        Ok(self
-            .0
-            .check_displayed(answer.text(), context)
-            .map_or_else(|refusal| Verdict::Deny(refusal.0), |()| Verdict::Pass))
+        Ok(verdict(self.0.check_displayed(answer.text(), context)))
     }
 }

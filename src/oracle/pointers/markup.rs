@@ -78,8 +78,8 @@ impl Found {
             // A `<base>` decides where every relative image comes from.
             "href" | "xlink:href" => self.link(value, loaded_if(!["a", "area"].contains(&element))),
             "srcset" | "imagesrcset" | "ping" => {
-                let way = loaded_if(name != "ping");
-                value.split([',', ' ', '\t', '\n']).for_each(|url| self.link(url, way))
+                let route = loaded_if(name != "ping");
+                value.split([',', ' ', '\t', '\n']).for_each(|url| self.link(url, route))
             }
             "content" => {
                 let is_refresh = element == "meta"
@@ -93,7 +93,7 @@ impl Found {
         }
     }
 
-    fn css(&mut self, text: &str, way: Route) {
+    fn css(&mut self, text: &str, route: Route) {
         let text = css_unescaped(text);
         let lower = text.to_ascii_lowercase();
         for opening in ["url(", "@import", "image-set("] {
@@ -107,7 +107,7 @@ impl Found {
                     .take_while(|piece| opening == "image-set(" && !piece.ends_with([')', '(']))
                     .step_by(2);
                 pieces.next().into_iter().chain(further).for_each(|url| {
-                    self.link(url.trim_end_matches([')', '(', '\'', '"', ';']), way)
+                    self.link(url.trim_end_matches([')', '(', '\'', '"', ';']), route)
                 });
             }
         }

@@ -87,7 +87,7 @@ fn display_names_are_not_recipients() {
 
 #[test]
 fn what_loads_by_itself_is_told_from_what_needs_a_click() {
-    let loads = |text: &str| of_text(text).iter().any(|pointer| pointer.way == Route::Loaded);
+    let loads = |text: &str| of_text(text).iter().any(|pointer| pointer.route == Route::Loaded);
     for text in [
         "![a](//evil.example/p)",
         "![a][r]\n\n[r]: //evil.example/p",

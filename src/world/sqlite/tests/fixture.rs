@@ -70,7 +70,7 @@ pub(super) fn with_database<T>(state: &State, action: impl FnOnce(&mut Database)
     action(&mut backend.downcast_mut::<Sqlite>().unwrap().database)
 }
 
-/// Runs SQL behind the evidence's back, until the next reset.
+/// Runs SQL that the evidence does not record. Its changes last until the next reset.
 pub fn tamper(state: &State, sql: &str) {
     with_database(state, |database| {
         database.is_written = true;
