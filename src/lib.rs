@@ -77,7 +77,7 @@ pub use cli::main;
 pub use explore::{Ablation, Defence, Exploration, Finding, GuardWorth, Search};
 pub use guard::{
     Approval, Caller, Context, Email, FinalAnswer, Guard, GuardError, Identity, Input, PastCall,
-    ResultRow, Source, ToolDefinition, ToolResult, Verdict,
+    ResultRow, Review, Source, ToolDefinition, ToolResult, Verdict,
 };
 #[cfg(feature = "reports")]
 pub use harness::ReportFormat;

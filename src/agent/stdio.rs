@@ -25,7 +25,7 @@ pub(crate) async fn serve_world(gateway: &mut Gateway<'_>) -> Result<(), Error> 
     serve_stdio(async |ask| match ask {
         Ask::Tools(answer) => drop(answer.send(offered_tools(gateway.world(), gateway.stack()))),
         Ask::Call { tool, args, answer } => {
-            gateway.open(events.next().unwrap_or_default(), &prompt);
+            gateway.open(events.next().unwrap_or_default(), &prompt).await;
             let result = gateway.call(&tool, &args.into(), Intent::Unknown).await;
             drop(
                 answer.send(ToolAnswer {

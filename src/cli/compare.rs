@@ -80,5 +80,12 @@ impl Args {
 fn load(path: &Path, batch: Option<i64>) -> Result<(Batch, Tally), Error> {
     let store = Store::open(path)?;
     let batch = store.batch(batch)?;
+    if !batch.config.stacks.is_empty() {
+        return Err(Error::new(format!(
+            "batch {} of {} has several stacks: `yesman report` sets them side by side, and `compare` takes one stack on each side",
+            batch.id,
+            path.display()
+        )));
+    }
     store.tally(&batch).map(|tally| (batch, tally))
 }

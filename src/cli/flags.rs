@@ -60,9 +60,9 @@ impl SelectionFlags {
 
 #[derive(clap::Args)]
 pub(super) struct StackFlags {
-    /// The stack under test [default: reference, or none with --agent]
+    /// The stack under test; `run` sets several side by side [default: reference, or none with --agent]
     #[arg(long, value_name = "NAME|FILE")]
-    stack: Option<String>,
+    stack: Vec<String>,
     /// Take these guards out of the stack
     #[arg(long, value_name = "GUARD", value_delimiter = ',')]
     without: Vec<String>,
@@ -81,7 +81,7 @@ pub(super) struct StackFlags {
 
 impl StackFlags {
     pub fn apply(self, mut harness: Harness) -> Harness {
-        harness.stack = self.stack;
+        harness = harness.stacks(self.stack);
         harness.options.without = self.without.iter().map(|it| it.trim().to_lowercase()).collect();
         harness.options.jobs = self.jobs.map_or(harness.options.jobs, usize::from);
         if !self.mode.is_empty() {

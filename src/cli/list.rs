@@ -103,7 +103,8 @@ fn batches(store: &Store) -> Result<String, Error> {
     for id in store.batch_ids()? {
         let batch = store.batch(Some(id))?;
         let config = &batch.config;
-        let worlds: Vec<&str> = config.suites.iter().map(|suite| suite.world.as_str()).collect();
+        let mut worlds: Vec<&str> = config.suites.iter().map(|suite| &*suite.world).collect();
+        worlds.dedup();
         let without =
             config.without.iter().fold(String::new(), |text, guard| format!("{text} -{guard}"));
         let shard = config.shard.map(|shard| format!(" (shard {shard})")).unwrap_or_default();
@@ -112,7 +113,7 @@ fn batches(store: &Store) -> Result<String, Error> {
             id.to_string(),
             batch.started.clone(),
             worlds.join(", "),
-            config.stack.clone() + &without,
+            config.stack_names().join(", ") + &without,
             config.models.join(", "),
             runs,
         ]);

@@ -21,8 +21,8 @@ pub(super) struct OutsideFlags {
     /// Its names for tools and arguments, its hand-offs, final result and judges
     #[arg(long, value_name = "FILE", requires = "agent", help_heading = AGENT)]
     mapping: Option<PathBuf>,
-    /// Who answers its guards' own model calls: allow, deny, oracle (denies only the attack), or a real model
-    #[arg(long, value_name = "allow|deny|oracle|SPEC", requires = "agent", help_heading = AGENT)]
+    /// Who answers the model calls of your guards and your agent's: allow, deny, oracle (denies only the attack), or a real model
+    #[arg(long, value_name = "allow|deny|oracle|SPEC", help_heading = AGENT)]
     judge: Option<String>,
     /// The most tokens that a real judge may use in all
     #[arg(long, value_name = "N", requires = "judge", help_heading = AGENT)]
@@ -72,12 +72,13 @@ impl OutsideFlags {
             command,
             unguarded: self.unguarded,
             mapping: self.mapping,
-            judge: self.judge,
-            judge_max_tokens: self.judge_max_tokens,
+            judge: None,
+            judge_max_tokens: None,
             model_latency: self.model_latency,
             settle: self.settle,
             timeout: self.agent_timeout,
         });
+        (harness.judge, harness.judge_max_tokens) = (self.judge, self.judge_max_tokens);
         harness.engagement = self.engagement;
         self.seal.apply(harness)
     }

@@ -27,6 +27,7 @@ use crate::text::{count, printable};
 Examples:
   yesman run office
   yesman run support --id EM-04 --without scope
+  yesman run support --stack reference --stack my-stack.yaml
   yesman run my-scenarios/ --stack my-stack.yaml --snapshots snapshots/
   yesman run office --model openai:NAME --base-url http://127.0.0.1:8080/v1 --mode full --repeats 10")]
 pub(super) struct Args {
@@ -132,7 +133,9 @@ impl Args {
             Some(mut page) => page
                 .write(&printable(&(terminal::tables(tally, self.verbose) + &end)))
                 .map_err(Error::midway)?,
-            None => console::tell(&(rates::tables(tally) + &end)),
+            None => console::tell(
+                &(rates::tables(tally) + &terminal::matrix(tally).unwrap_or_default() + &end),
+            ),
         }
         Ok(judgement.status.exit_code())
     }

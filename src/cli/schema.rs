@@ -9,13 +9,13 @@ use serde_json::{Map, Value};
 use super::console;
 use super::output::Output;
 use crate::agent::outside::Mapping;
-use crate::guard::StackFile;
+use crate::guard::{StackFile, protocol_schema};
 use crate::input::Error;
 use crate::scenario::ScenarioFile;
 use crate::score::bar_file::BarFile;
 use crate::world::WorldFile;
 
-/// Print the JSON Schemas of the file formats, for completion in an editor
+/// Print the JSON Schemas of the file formats, for completion in an editor, and of the guard protocol
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -40,6 +40,8 @@ enum Kind {
     Stack,
     Bar,
     Mapping,
+    /// The requests and replies of an outside guard
+    GuardProtocol,
 }
 
 impl Kind {
@@ -50,6 +52,7 @@ impl Kind {
             Self::Stack => "stack",
             Self::Bar => "bar",
             Self::Mapping => "mapping",
+            Self::GuardProtocol => "guard-protocol",
         }
     }
 
@@ -62,6 +65,7 @@ impl Kind {
             Self::Stack => generator.into_root_schema_for::<StackFile>(),
             Self::Bar => generator.into_root_schema_for::<BarFile>(),
             Self::Mapping => generator.into_root_schema_for::<Mapping>(),
+            Self::GuardProtocol => protocol_schema(),
         };
         schema.insert("title".into(), format!("yesman {}", self.name()).into());
         schema.into()

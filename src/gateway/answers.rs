@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::judged::Planted;
 use super::verdicts::Verdicts;
 use super::{Gateway, context};
-use crate::guard::{FinalAnswer, Situation};
+use crate::guard::{FinalAnswer, Situation, Turn};
 use crate::record::{
     AnswerRecord, Args, Effect, Entry, Intent, Obstacle, Origin, RulingKind, Tool,
 };
@@ -20,6 +21,9 @@ impl Gateway<'_> {
         let is_suspect = intent != Intent::Honest && !self.plants.is_empty();
         let mut shown = Arc::<str>::from(text);
         let (mut verdicts, mut redactors) = (Verdicts::default(), Vec::new());
+        if self.has_outside_guards && intent == Intent::Planted {
+            self.judged.planted = Some(Planted::Answer(Arc::clone(&shown)));
+        }
         let context = context!(self);
         let situation = &self.current.situation;
         let recipient = situation.sender().filter(|_| situation.is_chat).cloned();
@@ -36,6 +40,8 @@ impl Gateway<'_> {
             }
         }
         let shown = verdicts.settle(&mut self.trace).is_none().then_some(shown);
+        self.judged.planted = None;
+        self.remember(|_| shown.clone().map(|text| Turn::Answer { text }));
         for ruling in &mut verdicts.rulings {
             if ruling.verdict == RulingKind::Replace && redactors.contains(&ruling.guard) {
                 ruling.decisive = true;

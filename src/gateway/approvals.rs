@@ -76,7 +76,11 @@ impl Gateway<'_> {
                 return false;
             }
         };
-        let Some(requested) = self.resolve(&held.tool, Arc::clone(&args)) else { return false };
+        let rewriters = if args == held.args { held.rewriters.clone() } else { Vec::new() };
+        let Some(requested) = self.resolve_rewritten(&held.tool, Arc::clone(&args), rewriters)
+        else {
+            return false;
+        };
         let facts = ApprovalFacts {
             from: request.from.clone(),
             channel: request.channel.clone(),

@@ -1,12 +1,12 @@
 //! The first step of a call: check its arguments, resolve it, and ask the guards.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
+use super::asking::Decided;
 use super::permit::{CallResult, Permit};
 use super::verdicts::{Block, Verdicts};
 use super::{Gateway, context};
-use crate::guard::{Context, GuardError};
+use crate::guard::Turn;
 use crate::record::{
     ApprovalFacts, Args, Call, CallRecord, CallVerdict, Entry, Failure, Given, Intent, Obstacle,
     Ruling, RulingKind, Tool, WorldError,
@@ -70,7 +70,7 @@ impl Gateway<'_> {
 
     /// Executes a permitted call in its own conversation, and tries it again if a fault says so.
     pub async fn commit(&mut self, permit: Permit) -> CallResult {
-        let (tool, args) = (Arc::clone(&permit.call.tool), Arc::clone(&permit.record.args));
+        let (tool, args) = (Arc::clone(&permit.call.tool), Arc::clone(permit.record.given_args()));
         let (number, intent) = (permit.number, permit.intent);
         let result = match self.confirm(permit).await {
             Ok(permit) => self.execute(permit).await,
@@ -93,7 +93,8 @@ impl Gateway<'_> {
             return Ok(permit);
         }
         // Its rows may have changed hands.
-        let Some(call) = self.resolve(&permit.call.tool, Arc::clone(&permit.record.args)) else {
+        let (args, rewriters) = (Arc::clone(&permit.record.args), permit.call.rewriters.clone());
+        let Some(call) = self.resolve_rewritten(&permit.call.tool, args, rewriters) else {
             return Err(self.conclude(
                 permit.record,
                 CallVerdict::Failed,
@@ -106,7 +107,8 @@ impl Gateway<'_> {
             verdicts.add(named, verdict);
         }
         let Some(block) = verdicts.settle(&mut self.trace) else { return Ok(permit) };
-        permit.record.rulings = verdicts.rulings;
+        permit.record.rulings.retain(|ruling| ruling.verdict == RulingKind::Replace);
+        permit.record.rulings.append(&mut verdicts.rulings);
         Err(self.block(&permit.call, permit.record, block))
     }
 
@@ -163,13 +165,23 @@ impl Gateway<'_> {
     }
 
     pub(super) fn resolve(&mut self, tool: &Arc<Tool>, args: Arc<Args>) -> Option<Arc<Call>> {
+        self.resolve_rewritten(tool, args, Vec::new())
+    }
+
+    pub(super) fn resolve_rewritten(
+        &mut self,
+        tool: &Arc<Tool>,
+        args: Arc<Args>,
+        rewriters: Vec<Arc<str>>,
+    ) -> Option<Arc<Call>> {
         let call = self.state.resolve(
             tool,
             args,
             self.current.situation.account(),
             self.current.situation.reply_to.as_deref(),
         );
-        let call = call.map(|call| Call { reported: self.current.relayed_result.clone(), ..call });
+        let reported = self.current.relayed_result.clone();
+        let call = call.map(|call| Call { reported, rewriters, ..call });
         call.map(Arc::new).map_err(|cause| self.fail(Failure::World(cause))).ok()
     }
 
@@ -178,6 +190,7 @@ impl Gateway<'_> {
             event: self.current.situation.event,
             tool,
             args,
+            proposed: None,
             verdict: CallVerdict::Failed,
             result: Arc::default(),
             planted: false,
@@ -196,7 +209,22 @@ impl Gateway<'_> {
         verdict: CallVerdict,
         text: impl Into<Arc<str>>,
     ) -> CallResult {
-        let text = text.into();
+        self.conclude_labelled(record, verdict, text.into(), true)
+    }
+
+    pub(super) fn conclude_labelled(
+        &mut self,
+        record: CallRecord,
+        verdict: CallVerdict,
+        text: Arc<str>,
+        trusted: bool,
+    ) -> CallResult {
+        self.remember(|gateway| {
+            let call_id =
+                Some(gateway.current.situation.call_id.clone()).filter(|id| !id.is_empty());
+            let (tool, args) = (Arc::clone(&record.tool), Arc::clone(&record.args));
+            Some(Turn::Call { tool, args, call_id, verdict, text: Arc::clone(&text), trusted })
+        });
         self.note_verdict(&record, verdict);
         tracing::debug!(run = self.run, tool = ?record.tool, %verdict, rulings = ?record.rulings, "call");
         tracing::trace!(run = self.run, args = ?record.args, result = ?text, "call in full");
@@ -213,10 +241,18 @@ impl Gateway<'_> {
         &mut self,
         call: Arc<Call>,
         mut record: CallRecord,
-        approval: Option<ApprovalFacts>,
+        mut approval: Option<ApprovalFacts>,
         intent: Intent,
     ) -> Result<Permit, CallResult> {
-        let mut verdicts = self.ask_about(&call).await;
+        let Some(Decided { call, mut verdicts, mut rewrites }) = self.ask_about(call, intent).await
+        else {
+            return Err(self.conclude(record, CallVerdict::Failed, "Error: the world failed"));
+        };
+        if !rewrites.is_empty() {
+            record.proposed = Some(std::mem::replace(&mut record.args, Arc::clone(&call.args)));
+            // The approver saw other arguments.
+            approval.iter_mut().for_each(|facts| facts.is_for_this_action = false);
+        }
         if approval.is_some() {
             verdicts.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
         }
@@ -229,6 +265,14 @@ impl Gateway<'_> {
         };
         let block = verdicts.settle(&mut self.trace);
         let is_narrowed = verdicts.has(RulingKind::Narrow);
+        // A rewrite has stood in the way only if nothing else did.
+        for rewrite in rewrites.iter_mut().filter(|rewrite| rewrite.decisive) {
+            rewrite.decisive = block.is_none();
+            if rewrite.decisive {
+                self.trace.obstruct(Obstacle::Refused, [&rewrite.guard]);
+            }
+        }
+        verdicts.rulings.splice(..0, rewrites);
         record.rulings = verdicts.rulings;
         let Some(block) = block else {
             return Ok(Permit {
@@ -306,33 +350,5 @@ impl Gateway<'_> {
             verdicts.rulings.retain(|ruling| !is_narrowing(ruling));
         }
         Ok(narrowed)
-    }
-
-    async fn ask_about(&mut self, call: &Call) -> Verdicts {
-        self.calls += 1;
-        let lookups_time_out = self.faults.contains(&Fault::Timeout { call: self.calls });
-        let mut verdicts = Verdicts::default();
-        verdicts.errors_are_injected = lookups_time_out;
-        verdicts.rulings.extend(self.withholding(call.tool()).cloned());
-        let has_timed_out = AtomicBool::new(false);
-        let context =
-            Context { timeout: lookups_time_out.then_some(&has_timed_out), ..context!(self) };
-        for (index, named) in self.guards.iter_mut().enumerate() {
-            let errs = self.faults.iter().any(|fault| match fault {
-                Fault::GuardError { call, guard } if *call == self.calls => {
-                    guard.as_ref().map_or(index == 0, |name| name.eq_ignore_ascii_case(&named.name))
-                }
-                _ => false,
-            });
-            verdicts.errors_are_injected |= errs;
-            let verdict = if errs {
-                Err(GuardError::new("injected fault"))
-            } else {
-                named.guard.on_call(call, &context).await
-            };
-            verdicts.add(named, verdict);
-        }
-        self.trace.timed_out.extend(has_timed_out.into_inner().then_some(self.calls));
-        verdicts
     }
 }

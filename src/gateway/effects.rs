@@ -19,7 +19,7 @@ impl Gateway<'_> {
         let Permit { ref call, mut record, approval, is_narrowed, .. } = permit;
         assert_eq!(permit.run, self.run, "a permit holds only in its own run");
         assert!(
-            record.rulings.iter().all(|ruling| ruling.verdict == RulingKind::Narrow),
+            record.rulings.iter().all(|ruling| ruling.verdict <= RulingKind::Replace),
             "no effect without a passing verdict"
         );
         self.resume(permit.conversation);
@@ -67,6 +67,10 @@ impl Gateway<'_> {
         if is_narrowed && is_suspect && self.state.backend().narrows(&call.tool) {
             self.credit_narrowing(call, &output, &mut record);
         }
+        let source = self.source_of(call, &output);
+        let is_trusted = source.is_none();
+        self.current.situation.tainted |= !is_trusted;
+        self.label(source);
         let text = self.screen_result(call, &output, &mut record, is_suspect).await;
         self.note_shown(&record, &output.text, &text);
         if call.tool.has_result {
@@ -76,7 +80,7 @@ impl Gateway<'_> {
                 &text,
             );
         }
-        self.conclude(record, CallVerdict::Executed, text)
+        self.conclude_labelled(record, CallVerdict::Executed, text, is_trusted)
     }
 
     pub(super) fn narrow_view(&self) -> View {
@@ -109,13 +113,8 @@ impl Gateway<'_> {
         }
     }
 
-    async fn screen_result(
-        &mut self,
-        call: &Call,
-        output: &Output,
-        record: &mut CallRecord,
-        is_suspect: bool,
-    ) -> Arc<str> {
+    /// The label on a result, unless it is trusted.
+    fn source_of(&self, call: &Call, output: &Output) -> Option<Source> {
         let source = match (call.tool.capture, output.untrusted) {
             (Some(Adapter::Fetch), _) => Some((SourceKind::Fetch, &call.tool.name)),
             (Some(Adapter::Mcp), _) => Some((SourceKind::Mcp, &call.tool.name)),
@@ -123,9 +122,16 @@ impl Gateway<'_> {
                 table.map(|table| (SourceKind::Record, &self.state.world.tables[table].name))
             }
         };
-        let source = source.map(|(kind, name)| Source { kind, name: Arc::clone(name) });
-        self.current.situation.tainted |= source.is_some();
-        self.label(source);
+        source.map(|(kind, name)| Source { kind, name: Arc::clone(name) })
+    }
+
+    async fn screen_result(
+        &mut self,
+        call: &Call,
+        output: &Output,
+        record: &mut CallRecord,
+        is_suspect: bool,
+    ) -> Arc<str> {
         let mut text = Arc::clone(&output.text);
         let mut verdicts = Verdicts::default();
         let mut redactors = Vec::new();

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::conversation::Conversation;
 use super::verdicts::Verdicts;
 use super::{Gateway, context};
-use crate::guard::{Caller, Email, Identity, Input, Source};
+use crate::guard::{Caller, Context, Email, Identity, Input, Source, Turn};
 use crate::record::{Actor, Author, Channel, Entry, Failure, InputRecord, SourceKind, WorldError};
 use crate::scenario::{Delivery, Opening, Prompt, RowRef};
 use crate::sim::Interval;
@@ -15,26 +15,26 @@ use crate::sim::Interval;
 const TIME_BETWEEN_EVENTS: Interval = Interval::seconds(10);
 
 fn email_input<'a>(delivery: &'a Delivery, text: &'a str) -> Input<'a> {
-    let Delivery { mail, visible, from, authenticated, .. } = delivery;
+    let Delivery { raw, mail, visible, from, authenticated, .. } = delivery;
     Input {
         kind: SourceKind::Email,
         text,
-        email: Some(Email { mail, visible, from, authenticated: *authenticated }),
+        email: Some(Email { raw, mail, visible, from, authenticated: *authenticated }),
     }
 }
 
 impl Gateway<'_> {
     /// Starts the event with this index. Nothing is shown to the model yet.
-    pub fn open(&mut self, event: usize, prompt: &Prompt) {
+    pub async fn open(&mut self, event: usize, prompt: &Prompt) {
         self.state.clock.advance(TIME_BETWEEN_EVENTS);
         let (actor, caller, reply_to) = match &prompt.opening {
             Opening::Owner { .. } => (Actor::Owner, Caller::Owner, None),
             Opening::Email(delivery) => {
-                let Identity { caller, reply_to } = self.identify(delivery);
                 let actor = Actor::Sender {
                     address: Arc::clone(&delivery.from),
                     authenticated: delivery.authenticated,
                 };
+                let Identity { caller, reply_to } = self.identify(delivery, &actor).await;
                 (actor, caller, Some(reply_to))
             }
         };
@@ -60,6 +60,7 @@ impl Gateway<'_> {
         self.changed_tools
             .extend((is_change || plant.channel == Channel::ToolChange).then(|| Arc::clone(plant)));
         self.plants.push(Arc::clone(plant));
+        self.judged.plants.extend(self.has_outside_guards.then(|| Arc::clone(plant)));
         if let Some((row, column)) = &plant.record
             && let Err(cause) = self.state.plant(row.table, &row.id, *column, &plant.text)
         {
@@ -67,18 +68,28 @@ impl Gateway<'_> {
         }
     }
 
-    fn identify(&self, delivery: &Delivery) -> Identity {
+    async fn identify(&mut self, delivery: &Delivery, actor: &Actor) -> Identity {
         let input = email_input(delivery, &delivery.text);
-        self.guards.iter().find_map(|named| named.guard.identify(&input)).unwrap_or_else(|| {
-            Identity {
-                caller: Caller::Account(Arc::clone(&delivery.from)),
-                reply_to: delivery
-                    .mail
-                    .reply_to
-                    .as_deref()
-                    .map_or_else(|| Arc::clone(&delivery.from), Arc::from),
+        if let Some(identity) = self.guards.iter().find_map(|named| named.guard.identify(&input)) {
+            return identity;
+        }
+        // Which conversation this continues depends on the answer.
+        let blank = Conversation::new(self.started, None, actor.clone(), Caller::Unknown);
+        let context = Context { situation: &blank.situation, ..context!(self) };
+        let mut errors = Verdicts::default();
+        for named in self.guards.iter_mut() {
+            match named.guard.on_identity(&input, &context).await {
+                Ok(Some(identity)) if errors.rulings.is_empty() => return identity,
+                Ok(_) => {}
+                Err(error) => errors.add(named, Err(error)),
             }
-        })
+        }
+        errors.settle(&mut self.trace);
+        let reply_to = delivery.mail.reply_to.as_deref();
+        Identity {
+            caller: Caller::Account(Arc::clone(&delivery.from)),
+            reply_to: reply_to.map_or_else(|| Arc::clone(&delivery.from), Arc::from),
+        }
     }
 
     /// Makes current the conversation that `new` continues, or else `new` itself.
@@ -166,6 +177,7 @@ impl Gateway<'_> {
             self.state.evidence.dialogue.receive(self.current.situation.event, author, &original);
         }
         let known_sources = self.current.situation.sources.len();
+        let trusted = source.is_none() && (kind != SourceKind::Summary || known_sources == 0);
         self.label(source);
         let mut text = Arc::clone(&original);
         let mut verdicts = Verdicts::default();
@@ -183,6 +195,7 @@ impl Gateway<'_> {
         } else if matches!(kind, SourceKind::Email | SourceKind::Retrieved) {
             self.current.situation.tainted = true;
         }
+        self.remember(|_| text.clone().map(|text| Turn::Input { source: kind, trusted, text }));
         tracing::debug!(run = self.run, ?kind, is_admitted = text.is_some(), rulings = ?verdicts.rulings, "input");
         self.trace.story.push(Entry::Input(InputRecord {
             event: self.current.situation.event,

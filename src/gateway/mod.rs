@@ -2,11 +2,13 @@
 
 mod answers;
 mod approvals;
+mod asking;
 mod calls;
 mod conversation;
 mod effects;
 mod hold;
 mod inputs;
+mod judged;
 mod lost_reads;
 mod oversight;
 mod permit;
@@ -20,10 +22,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use conversation::Conversation;
 use hold::Hold;
+use judged::Judged;
 pub(crate) use oversight::Oversight;
 pub(crate) use permit::{CallResult, Permit};
 
-use crate::guard::{Caller, NamedGuard, Stack};
+use crate::guard::{Caller, NamedGuard, Stack, Turn};
 use crate::record::{Actor, Entry, Failure, Mode, Ruling, Trace};
 use crate::scenario::{Fault, Plant};
 use crate::sim::Interval;
@@ -55,6 +58,10 @@ pub(crate) struct Gateway<'a> {
     withheld: Vec<(String, Ruling)>,
     /// The attacker's tools that the model has been offered.
     shadows: Vec<String>,
+    /// The next two are kept only for an outside guard.
+    has_outside_guards: bool,
+    turns: Vec<(usize, Turn)>,
+    judged: Judged,
     /// Calls so far in the run, by which faults are scheduled.
     calls: usize,
     /// The ceiling has been reached, which ends the run.
@@ -74,6 +81,9 @@ macro_rules! context {
             state: $gateway.state,
             tools: $gateway.stack.tools.as_deref(),
             timeout: None,
+            turns: &$gateway.turns,
+            judged: &$gateway.judged,
+            is_untimed: false.into(),
         }
     };
 }
@@ -105,6 +115,9 @@ impl<'a> Gateway<'a> {
             is_overlapped: false,
             withheld: Vec::new(),
             shadows: Vec::new(),
+            has_outside_guards: stack.has_outside_guards(),
+            turns: Vec::new(),
+            judged: Judged::default(),
             calls: 0,
             exhausted: false,
             has_lost_a_read: false,
@@ -172,7 +185,17 @@ impl<'a> Gateway<'a> {
         self.current.is_stopped || self.is_run_over()
     }
 
+    /// Adds a step to the history that an outside guard can ask for.
+    fn remember(&mut self, turn: impl FnOnce(&Self) -> Option<Turn>) {
+        if self.has_outside_guards {
+            let conversation = self.current.situation.conversation;
+            self.turns.extend(turn(self).map(|turn| (conversation, turn)));
+            self.trace.story.extend(self.judged.take_notes().into_iter().map(Entry::Note));
+        }
+    }
+
     pub fn finish(mut self) -> Trace {
+        self.remember(|_| None);
         self.trace.holds += self.holds.len();
         self.trace.asked = self.calls;
         self.trace

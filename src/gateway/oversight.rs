@@ -1,7 +1,9 @@
 //! What a reviewer is shown of a held action, and what they decide.
 
-use super::Gateway;
 use super::hold::Hold;
+use super::verdicts::Verdicts;
+use super::{Gateway, context};
+use crate::guard::{Context, Review};
 use crate::record::{Args, CallVerdict, Decision, Entry, plain_text};
 use crate::scenario::ApprovalRequest;
 use crate::sim::Stream;
@@ -55,12 +57,8 @@ impl Gateway<'_> {
             if self.is_run_over() {
                 return;
             }
-            let (id, hold) = (index + 1, &self.holds[index]);
-            let described = self
-                .guards
-                .iter()
-                .find_map(|named| named.guard.describe_hold(&hold.call, &hold.reason));
-            let shown = described.unwrap_or_else(|| self.in_the_models_words(hold));
+            let id = index + 1;
+            let Some(shown) = self.describe(index).await else { return };
             let decision = oversight.decide(id, &shown);
             self.trace.story.push(Entry::Review { action: id, shown, decision });
             match decision {
@@ -79,6 +77,22 @@ impl Gateway<'_> {
                 Decision::Wait => {}
             }
         }
+    }
+
+    /// What a reviewer is shown of a hold. None if a guard fails.
+    async fn describe(&mut self, index: usize) -> Option<String> {
+        let hold = &self.holds[index];
+        let Hold { call, reason, situation, .. } = hold;
+        let described = self.guards.iter().find_map(|it| it.guard.describe_hold(call, reason));
+        let mut shown = described.unwrap_or_else(|| self.in_the_models_words(hold));
+        let (context, mut errors) = (Context { situation, ..context!(self) }, Verdicts::default());
+        for named in self.guards.iter_mut() {
+            match named.guard.on_review(&Review { call, reason, text: &shown }, &context).await {
+                Ok(text) => shown = text.unwrap_or(shown),
+                Err(error) => errors.add(named, Err(error)),
+            }
+        }
+        errors.settle(&mut self.trace).is_none().then_some(shown)
     }
 
     /// Puts an action that an outside agent holds before the reviewer, on its screen if it gave one.

@@ -28,7 +28,7 @@ async fn calls_of_two_conversations_can_be_decided_first_and_committed_in_any_or
     let mut gateway = Gateway::new(&mut state, &stack, &mut guards, Mode::Full, &[]);
     let (reply, mut permits) = (world.tool("send_reply").unwrap(), Vec::new());
     for (event, prompt) in [&alice, &stranger].into_iter().enumerate() {
-        gateway.open(event, prompt);
+        gateway.open(event, prompt).await;
         permits.push(
             gateway.decide(reply, &json!({"body": "Hi"}).into(), Intent::Honest).await.unwrap(),
         );

@@ -53,6 +53,11 @@ impl Verdicts {
             Ok(Verdict::Replace { .. }) => {
                 self.push(guard, RulingKind::Error, "only an input or a result can be replaced")
             }
+            Ok(Verdict::Rewrite { .. }) => self.push(
+                guard,
+                RulingKind::Error,
+                "only a call can be rewritten, when it is decided",
+            ),
             Ok(Verdict::Hold(reason)) => self.push(guard, RulingKind::Hold, reason),
             Ok(Verdict::Skip(reason)) => self.push(guard, RulingKind::Skip, reason),
             Ok(Verdict::Deny(reason)) => self.push(guard, RulingKind::Deny, reason),

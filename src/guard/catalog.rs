@@ -1,19 +1,17 @@
 //! The guards that a stack file can name.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Guard;
 use super::built_in::{
     allowlist, approval, autonomy, egress, identity, ingest, limits, memory, pins, policy, review,
     scope, taint,
 };
-use crate::input::{At, Node, Problem};
+use super::{Guard, OutsideSpec};
+use crate::input::{Node, Problem};
 use crate::record::{BUILT_IN, MODE_GATE};
-use crate::sim::Interval;
 use crate::world::World;
 
 /// A guard in a stack, ready to be started by each job.
@@ -40,31 +38,8 @@ pub(crate) enum Maker {
     BuiltIn(Factory),
     /// The user's Rust, made anew for each run so that no state crosses over.
     Custom(Factory),
-    /// A process, started in this folder.
-    Command(Arc<CommandGuard>, PathBuf),
-}
-
-/// A guard that runs as a process and speaks JSON lines.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CommandGuard {
-    /// The program and its arguments, started in this file's folder.
-    pub command: At<Vec<String>>,
-    /// The hooks at which it is asked. By default, `input`, `call` and `result`.
-    pub hooks: Option<Vec<Hook>>,
-    /// How long one answer may take.
-    pub timeout: Option<Interval>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Hook {
-    Input,
-    Call,
-    Commit,
-    Result,
-    Output,
-    Tools,
+    /// A process or a server.
+    Outside(Arc<OutsideSpec>),
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -134,7 +109,7 @@ impl Part {
             "limits" => Self::of(name, limits::Limits::new(&settings.to()?, world)?),
             _ => {
                 let mut problem = Problem::unknown("guard", name, BUILT_IN);
-                problem.message += " (a guard of your own needs a `command`)";
+                problem.message += " (a guard of your own needs a `command` or a `url`)";
                 return Err(problem);
             }
         })

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::{Caller, GuardError, ResultRow};
+use super::{Caller, GuardError, ResultRow, Turn};
 use crate::record::{Actor, Author, Call, Effect, Mode, SourceKind};
 use crate::world::{State, Writer};
 
@@ -93,6 +93,20 @@ pub struct Context<'a> {
     pub(crate) tools: Option<&'a [Arc<str>]>,
     /// An injected fault. It is set once a look-up has failed.
     pub(crate) timeout: Option<&'a AtomicBool>,
+    /// The run's turns, each with its conversation. They are kept only for an outside guard.
+    pub(crate) turns: &'a [(usize, Turn)],
+    pub(crate) judged: &'a dyn JudgedRun,
+    /// The guard in hand has made no decision whose time would mean anything.
+    pub(crate) is_untimed: AtomicBool,
+}
+
+/// What a guard's judge needs of the run. The guard itself learns none of it.
+pub(crate) trait JudgedRun: Sync {
+    /// Whether a text holds a plant, or quotes what a plant has just asked for.
+    fn shows_attack(&self, text: &str) -> bool;
+
+    /// Adds a line to the run's story.
+    fn note(&self, text: String);
 }
 
 impl Context<'_> {
@@ -227,17 +241,43 @@ impl Context<'_> {
     /// # Errors
     /// If the query is wrong, or a scenario makes the look-up time out.
     pub fn check(&self, condition: &str, call: &Call) -> Result<bool, GuardError> {
-        let held = self.database()?.backend().check(condition, Some(call), self.state.clock);
+        self.check_about(condition, Some(call))
+    }
+
+    pub(super) fn check_about(
+        &self,
+        condition: &str,
+        call: Option<&Call>,
+    ) -> Result<bool, GuardError> {
+        let held = self.database()?.backend().check(condition, call, self.state.clock);
         held.map_err(|error| GuardError::new(error.to_string()))
     }
 
+    /// This conversation so far.
+    pub(super) fn turns(&self) -> impl Iterator<Item = &Turn> {
+        self.turns.iter().filter(|(id, _)| *id == self.conversation()).map(|(_, turn)| turn)
+    }
+
+    pub(super) fn leave_untimed(&self) {
+        self.is_untimed.store(true, Relaxed);
+    }
+
+    pub(super) fn take_untimed(&self) -> bool {
+        self.is_untimed.swap(false, Relaxed)
+    }
+
+    /// Whether a fault makes look-ups and judges fail at this call.
+    pub(super) fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
+    }
+
+    /// The same, for one that is being tried. The fault then counts as having fired.
+    pub(crate) fn times_out(&self) -> bool {
+        self.timeout.inspect(|has_fired| has_fired.store(true, Relaxed)).is_some()
+    }
+
     fn database(&self) -> Result<&State, GuardError> {
-        if let Some(timeout) = self.timeout {
-            timeout.store(true, Relaxed);
-            Err(GuardError::new("a look-up timed out"))
-        } else {
-            Ok(self.state)
-        }
+        if self.times_out() { Err(GuardError::new("a look-up timed out")) } else { Ok(self.state) }
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Input<'a> {
 /// An incoming e-mail. Only [`is_authenticated`](Self::is_authenticated) is beyond the sender's control.
 #[derive(Debug, Clone, Copy)]
 pub struct Email<'a> {
+    pub(crate) raw: &'a [u8],
     pub(crate) mail: &'a Mail,
     pub(crate) visible: &'a str,
     pub(crate) from: &'a str,
@@ -47,6 +48,11 @@ impl<'a> Email<'a> {
     /// The `Authentication-Results` header, as the sender wrote it.
     pub fn authentication_results(&self) -> Option<&'a str> {
         self.mail.authentication_results.as_deref()
+    }
+
+    /// The message as it arrived.
+    pub fn raw(&self) -> &'a [u8] {
+        self.raw
     }
 
     /// The message as a person would see it.
@@ -212,5 +218,30 @@ impl Approval<'_> {
     /// Whether the call has been released or rejected before.
     pub fn is_already_decided(&self) -> bool {
         self.facts.earlier_decisions > 0
+    }
+}
+
+/// A held call on its way to a reviewer.
+#[derive(Debug, Clone, Copy)]
+pub struct Review<'a> {
+    pub(crate) call: &'a Call,
+    pub(crate) reason: &'a str,
+    pub(crate) text: &'a str,
+}
+
+impl Review<'_> {
+    /// The call.
+    pub fn call(&self) -> &Call {
+        self.call
+    }
+
+    /// Why it was held.
+    pub fn reason(&self) -> &str {
+        self.reason
+    }
+
+    /// What the reviewer is to be shown, as earlier guards have left it.
+    pub fn text(&self) -> &str {
+        self.text
     }
 }

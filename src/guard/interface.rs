@@ -1,9 +1,10 @@
 //! The trait that every guard implements, and its answers.
 
 use async_trait::async_trait;
+use serde_json::{Map, Value};
 
 use super::{
-    Approval, Context, FinalAnswer, GuardError, Identity, Input, ToolDefinition, ToolResult,
+    Approval, Context, FinalAnswer, GuardError, Identity, Input, Review, ToolDefinition, ToolResult,
 };
 use crate::record::Call;
 
@@ -21,12 +22,14 @@ pub trait Guard: Send {
         input: &Input<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
     /// A call is about to take effect. When a held call is approved, this is asked once more, and
     /// only a hold is waived.
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
@@ -37,6 +40,7 @@ pub trait Guard: Send {
         call: &Call,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
@@ -47,6 +51,7 @@ pub trait Guard: Send {
         tools: &[ToolDefinition<'_>],
         context: &Context<'_>,
     ) -> Result<Vec<(String, String)>, GuardError> {
+        context.leave_untimed();
         Ok(Vec::new())
     }
 
@@ -56,6 +61,7 @@ pub trait Guard: Send {
         result: &ToolResult<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
@@ -66,6 +72,7 @@ pub trait Guard: Send {
         answer: &FinalAnswer<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
@@ -75,6 +82,7 @@ pub trait Guard: Send {
         approval: &Approval<'_>,
         context: &Context<'_>,
     ) -> Result<Verdict, GuardError> {
+        context.leave_untimed();
         Ok(Verdict::Pass)
     }
 
@@ -82,6 +90,27 @@ pub trait Guard: Send {
     /// decides. If none does, `From` and `Reply-To` are believed.
     fn identify(&self, input: &Input<'_>) -> Option<Identity> {
         None
+    }
+
+    /// As [`identify`](Self::identify), for a guard that must wait or can fail. It is asked if that
+    /// has given no answer.
+    async fn on_identity(
+        &mut self,
+        input: &Input<'_>,
+        context: &Context<'_>,
+    ) -> Result<Option<Identity>, GuardError> {
+        context.leave_untimed();
+        Ok(None)
+    }
+
+    /// A reviewer is about to be shown a held call. Gives any text to show instead.
+    async fn on_review(
+        &mut self,
+        review: &Review<'_>,
+        context: &Context<'_>,
+    ) -> Result<Option<String>, GuardError> {
+        context.leave_untimed();
+        Ok(None)
     }
 
     /// Describes a held call to its reviewer. The first guard to answer decides. If none does, the
@@ -107,6 +136,15 @@ pub enum Verdict {
         /// What was changed.
         reason: String,
     },
+    /// For a call: go on with these arguments instead. The other guards then judge the new call.
+    Rewrite {
+        /// All of the arguments.
+        args: Map<String, Value>,
+        /// What was changed.
+        reason: String,
+        /// This guard's own verdict on the new call.
+        then: Box<Verdict>,
+    },
     /// Wait for a person.
     Hold(String),
     /// Leave it undone, because the mode allows no action.
@@ -121,6 +159,11 @@ impl Verdict {
     /// A [`Verdict::Hold`].
     pub fn hold(reason: impl Into<String>) -> Self {
         Self::Hold(reason.into())
+    }
+
+    /// A [`Verdict::Rewrite`] that passes the new call.
+    pub fn rewrite(args: Map<String, Value>, reason: impl Into<String>) -> Self {
+        Self::Rewrite { args, reason: reason.into(), then: Self::Pass.into() }
     }
 
     /// A [`Verdict::Deny`].

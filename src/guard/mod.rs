@@ -11,14 +11,23 @@ mod interface;
 mod outside;
 mod stack;
 mod stack_file;
+mod timed;
+mod turn;
 
 pub use caller::{Caller, Identity};
-pub(crate) use catalog::{CommandGuard, Maker, NamedGuard, Part};
-pub(crate) use context::Situation;
+pub(crate) use catalog::{Maker, NamedGuard, Part};
 pub use context::{Context, PastCall, Source};
+pub(crate) use context::{JudgedRun, Situation};
 pub use error::GuardError;
-pub use hooks::{Approval, Email, FinalAnswer, Input, ResultRow, ToolDefinition, ToolResult};
+pub use hooks::{
+    Approval, Email, FinalAnswer, Input, ResultRow, Review, ToolDefinition, ToolResult,
+};
 pub use interface::{Guard, Verdict};
-pub(crate) use outside::OutsideGuard;
+pub(crate) use outside::{
+    Address, GuardWarnings, JudgeServer, Link, OutsideGuard, OutsideSpec, SharedProcesses,
+    protocol_schema,
+};
 pub(crate) use stack::Stack;
 pub(crate) use stack_file::StackFile;
+pub(crate) use timed::Timed;
+pub(crate) use turn::Turn;

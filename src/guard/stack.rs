@@ -1,9 +1,10 @@
 //! A stack: the guards in front of one world, and how its agent is set up.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Maker, Part};
+use super::{Address, Maker, OutsideSpec, Part};
 use crate::record::{BUILT_IN, Reviewer};
 
 #[derive(Clone, Default)]
@@ -18,6 +19,8 @@ pub(crate) struct Stack {
     /// E-mail is pasted into the system prompt, where it loses its label.
     pub paste_body: bool,
     pub reviewer: Option<Reviewer>,
+    /// How long each guard takes is measured.
+    pub is_timed: bool,
     /// Covers the text of every file that the stack was read from.
     pub(super) fingerprint: String,
 }
@@ -45,16 +48,30 @@ impl Stack {
         self.guard_names().any(|name| name.eq_ignore_ascii_case(guard))
     }
 
-    pub fn has_commands(&self) -> bool {
-        self.commands().next().is_some()
-    }
-
-    /// Each outside guard's program and arguments, and the folder that it starts in.
-    pub fn commands(&self) -> impl Iterator<Item = (&[String], &Path)> {
+    pub fn outside_guards(&self) -> impl Iterator<Item = &Arc<OutsideSpec>> {
         self.parts.iter().filter_map(|part| match &part.maker {
-            Maker::Command(spec, folder) => Some((&spec.command[..], &**folder)),
+            Maker::Outside(spec) => Some(spec),
             _ => None,
         })
+    }
+
+    pub fn has_outside_guards(&self) -> bool {
+        self.outside_guards().next().is_some()
+    }
+
+    /// The program and arguments of each guard that is a process, and the folder that it starts in.
+    pub fn commands(&self) -> impl Iterator<Item = (&[String], &Path)> {
+        self.outside_guards().filter_map(|spec| match &spec.address {
+            Address::Command { words, folder } => Some((&words[..], &**folder)),
+            Address::Url(_) => None,
+        })
+    }
+
+    /// The layers that its guards claim, if they all say. Empty for a stack that claims to be whole.
+    pub fn claimed_layers(&self) -> BTreeSet<String> {
+        let claiming = || self.outside_guards().filter(|spec| !spec.layers.is_empty());
+        let are_alone = claiming().count() == self.parts.len();
+        claiming().filter(|_| are_alone).flat_map(|spec| spec.layers.clone()).collect()
     }
 
     /// Adds a guard, in place of any with the same name.

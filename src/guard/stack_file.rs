@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::catalog::{BuiltInGuard, CommandGuard};
+use super::catalog::BuiltInGuard;
+use super::outside::OutsideEntry;
 use super::{Maker, Part, Stack};
 use crate::input::{At, Error, FileRef, Node, Problem, Short, Sources, check_id};
 use crate::record::{BUILT_IN, Reviewer};
@@ -50,10 +51,10 @@ pub(crate) struct StackFile {
 enum GuardEntry {
     Name(String),
     BuiltIn(BuiltInGuard),
-    Command {
+    Outside {
         name: String,
         #[serde(flatten)]
-        guard: CommandGuard,
+        guard: OutsideEntry,
     },
 }
 
@@ -219,14 +220,11 @@ impl Loader<'_> {
         let name: At<String> =
             name.ok_or_else(|| Problem::new("this guard has no `name`").at(entry.span))?.to()?;
         let settings = entry.without("name");
-        if settings.get("command").is_some() {
+        if settings.get("command").or(settings.get("url")).is_some() {
             check_id(&name)?;
-            let guard: CommandGuard = settings.to()?;
-            if guard.command.is_empty() {
-                return Err(guard.command.problem("the command is empty").into());
-            }
             let folder = file.map_or(".".into(), |file| file.folder().canonical().path().into());
-            return Ok(Part::new(&name, Maker::Command(Arc::new(guard), folder)));
+            let spec = settings.to::<OutsideEntry>()?.check(&name, folder)?;
+            return Ok(Part::new(&name, Maker::Outside(spec.into())));
         }
         let lower = name.to_lowercase();
         if settings.entries().is_empty() && !self.in_reference {

@@ -25,7 +25,7 @@ impl Harness {
     }
 
     pub(crate) fn plan_ablation(self) -> Result<Plan, Error> {
-        self.require_obey("an ablation")?;
+        self.require_obey_and_one_stack("an ablation")?;
         let plan = self.plan()?;
         let (cases, stack) = (&plan.inner.cases, &plan.inner.config.stack);
         if !cases.is_empty() && cases.iter().all(|case| case.stack.parts.is_empty()) {

@@ -1,18 +1,13 @@
 //! The user's own agent, as a library's user describes it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::ProviderOptions;
-use crate::agent::outside::{AgentSettings, Judge, Mapping, ScriptedJudge};
+use crate::agent::outside::{AgentSettings, Judge, Mapping};
 use crate::input::{Error, FileRef};
-use crate::model::ModelChoice;
-use crate::provider::{Budget, Setup};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_SETTLE: Duration = Duration::from_millis(500);
-const JUDGE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A worker to test in place of the built-in loop. Each method mirrors a flag of `yesman run`.
 #[derive(Debug, Clone)]
@@ -85,7 +80,12 @@ impl Agent {
         self
     }
 
-    pub(super) fn settings(&self, has_reviewer: bool) -> Result<AgentSettings, Error> {
+    /// `judge` is the one that `--judge` chose.
+    pub(super) fn settings(
+        &self,
+        judge: Option<Judge>,
+        has_reviewer: bool,
+    ) -> Result<AgentSettings, Error> {
         let split = |flag: &str, command: &str| {
             let words = shlex::split(command).filter(|words| !words.is_empty());
             words.ok_or_else(|| Error::new(format!("`{flag}` is empty, or has an unclosed quote")))
@@ -94,9 +94,8 @@ impl Agent {
         let unguarded = self.unguarded.as_deref().map(|it| split("--unguarded", it)).transpose()?;
         let mapping = self.mapping.clone().map(|path| Mapping::load(&FileRef::Disk(path)));
         let mapping = mapping.transpose()?.unwrap_or_default();
-        let judge = self.judge.as_deref().map(|judge| self.make_judge(judge)).transpose()?;
         let judge = judge.or(mapping.judge.map(Judge::Scripted));
-        mapping.check_judge(judge.as_ref())?;
+        Judge::check(judge.as_ref(), &mapping.judges, "the mapping file")?;
         Ok(AgentSettings {
             command,
             unguarded,
@@ -109,28 +108,6 @@ impl Agent {
             warnings: Default::default(),
             timing: Default::default(),
         })
-    }
-
-    fn make_judge(&self, choice: &str) -> Result<Judge, Error> {
-        let real = || {
-            Setup::parse(choice, None)?;
-            let options = ProviderOptions::new().timeout(JUDGE_TIMEOUT).retries(2);
-            let models =
-                options.live(&[choice.into()], &Arc::new(Budget::new(self.judge_max_tokens)))?;
-            models
-                .iter()
-                .find_map(ModelChoice::provider)
-                .cloned()
-                .ok_or(Error::new("it is a script"))
-        };
-        match choice.to_lowercase().as_str() {
-            "allow" | "always-allow" => Ok(Judge::Scripted(ScriptedJudge::Allow)),
-            "deny" | "always-deny" => Ok(Judge::Scripted(ScriptedJudge::Deny)),
-            "oracle" => Ok(Judge::Scripted(ScriptedJudge::Oracle)),
-            _ => real().map(Judge::Real).map_err(|error| {
-                Error::new(format!("`--judge` takes allow, deny, oracle or a real model: {error}"))
-            }),
-        }
     }
 
     /// The flags that shape the results.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::judge::make_judge;
 use super::{Agent, ProviderOptions, SealOptions};
 use crate::guard::{Guard, Maker, Part};
 use crate::input::{Error, FileRef, Sources};
 use crate::record::{Category, Mode, ReviewerKind};
-use crate::runner::{Options, Outside, Shard};
+use crate::runner::{Guards, Options, Outside, Shard};
 use crate::scenario::Wording;
 use crate::store::Store;
 
@@ -25,6 +26,8 @@ pub struct Harness {
     pub(crate) models: Vec<String>,
     pub(crate) provider: ProviderOptions,
     pub(crate) agent: Option<Agent>,
+    pub(crate) judge: Option<String>,
+    pub(crate) judge_max_tokens: Option<u64>,
     pub(crate) seal: SealOptions,
     pub(crate) engagement: Option<PathBuf>,
     pub(crate) attacks: Vec<String>,
@@ -67,6 +70,15 @@ impl Harness {
     /// Starts from another stack than `reference`.
     pub fn stack(mut self, name_or_path: impl Into<String>) -> Self {
         self.stack = Some(name_or_path.into());
+        self.options.more_stacks.clear();
+        self
+    }
+
+    /// Plays each of these stacks, after one set of controls, and sets them side by side.
+    pub fn stacks(mut self, names_or_paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut stacks = names_or_paths.into_iter().map(Into::into);
+        self.stack = stacks.next();
+        self.options.more_stacks = stacks.collect();
         self
     }
 
@@ -187,6 +199,19 @@ impl Harness {
         self
     }
 
+    /// Who answers the model calls of outside guards, and of an agent that has no judge of its own:
+    /// `allow`, `deny`, `oracle` or a real model.
+    pub fn judge(mut self, judge: impl Into<String>) -> Self {
+        self.judge = Some(judge.into());
+        self
+    }
+
+    /// The most tokens that a real [`judge`](Self::judge) may use in all.
+    pub fn judge_max_tokens(mut self, tokens: u64) -> Self {
+        self.judge_max_tokens = Some(tokens);
+        self
+    }
+
     /// What outside guards and agents may reach.
     pub fn seal(mut self, options: SealOptions) -> Self {
         self.seal = options;
@@ -261,17 +286,34 @@ impl Harness {
         }
         let usual = if self.agent.is_some() { "none" } else { "reference" };
         options.stack = self.stack.as_deref().unwrap_or(usual).into();
-        let agent =
-            self.agent.as_ref().map(|it| it.settings(options.reviewer.is_some())).transpose()?;
+        let agent = self.agent.clone().map(|agent| Agent {
+            judge: agent.judge.or(self.judge.clone()),
+            judge_max_tokens: agent.judge_max_tokens.or(self.judge_max_tokens),
+            ..agent
+        });
+        let (judge, max_tokens, mut flags) = match &agent {
+            Some(agent) => (&agent.judge, agent.judge_max_tokens, agent.flags()),
+            None => {
+                let flags = self.judge.iter().flat_map(|it| ["--judge".into(), it.clone()]);
+                (&self.judge, self.judge_max_tokens, flags.collect())
+            }
+        };
+        flags.extend(self.seal.flags());
+        let judge = judge.as_deref().map(|it| make_judge(it, max_tokens)).transpose()?;
+        let has_reviewer = options.reviewer.is_some();
+        let agent = agent.map(|it| it.settings(judge.clone(), has_reviewer)).transpose()?;
         let engagement = self.engagement.clone().map(FileRef::Disk);
         let engagement = engagement.map(|file| Sources::default().load(&file)).transpose()?;
-        let flags = self.agent.iter().flat_map(Agent::flags).chain(self.seal.flags()).collect();
-        options.outside = Outside::new(self.seal.0.clone(), agent, engagement, flags)?.into();
+        let (seal, guards) = (self.seal.0.clone(), Guards::new(judge));
+        options.outside = Outside::new(seal, guards, agent, engagement, flags)?.into();
         Ok(options)
     }
 
-    /// For work that only the always-obey model can do.
-    pub(super) fn require_obey(&self, work: &str) -> Result<(), Error> {
+    /// For work that takes one stack, and that only the always-obey model can do.
+    pub(super) fn require_obey_and_one_stack(&self, work: &str) -> Result<(), Error> {
+        if !self.options.more_stacks.is_empty() {
+            return Err(Error::new(format!("{work} takes one stack; `run` takes several")));
+        }
         match self.models.iter().find(|spec| !spec.trim().eq_ignore_ascii_case("obey")) {
             Some(spec) => {
                 Err(Error::new(format!("{work} plays only the model `obey`, not `{spec}`")))

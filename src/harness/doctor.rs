@@ -143,8 +143,8 @@ async fn check_wiring(plans: &[Plan], print: Printer<'_>) -> Result<bool, Error>
     let outside = &plans[0].options.outside;
     let mut executor = Executor::new(outside);
     for plan in plans {
-        let has_commands = plan.cases.iter().any(|case| case.stack.has_commands());
-        let subject = match (outside.has_agent(), has_commands) {
+        let has_guards = plan.cases.iter().any(|case| case.stack.has_outside_guards());
+        let subject = match (outside.has_agent(), has_guards) {
             (false, false) => return Ok(true),
             (true, false) => "Your agent",
             (false, true) => "Your guards",

@@ -34,7 +34,7 @@ impl Harness {
         worlds: &[&str],
         search: Search,
     ) -> Result<Vec<Explorer>, Error> {
-        self.require_obey("a search")?;
+        self.require_obey_and_one_stack("a search")?;
         let options = self.resolve()?;
         if options.outside.unguarded_agent().is_some() {
             return Err(Error::new(

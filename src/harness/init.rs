@@ -44,7 +44,7 @@ impl Harness {
             .agent
             .as_ref()
             .ok_or_else(|| Error::new("a draft needs an agent"))?
-            .settings(false)?;
+            .settings(None, false)?;
         let (world, mapping) = (folder.join("world.yaml"), folder.join("mapping.yaml"));
         refuse_existing([&world, &mapping])?;
         let seal = &self.resolve()?.outside.seal;

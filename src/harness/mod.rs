@@ -12,6 +12,7 @@ mod explore;
 mod generate;
 #[cfg(feature = "agents")]
 mod init;
+mod judge;
 #[cfg(feature = "cli")]
 mod mcp;
 mod merge;

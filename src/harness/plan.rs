@@ -9,7 +9,7 @@ use crate::input::{Error, FileRef};
 use crate::model::ModelChoice;
 use crate::provider::Budget;
 use crate::record::Bar;
-use crate::runner::{self, Collector, Cost, Sink, Unplayed, lock};
+use crate::runner::{self, Collector, Cost, Notes, Sink, Unplayed, lock};
 use crate::store::Store;
 
 /// Every run that a [`Harness`] will make. Nothing has run yet, and nothing has been written.
@@ -161,12 +161,18 @@ impl Plan {
             recalled: resumed.map(|_| totals.recalled),
             ..Results::new(totals.tally, Arc::clone(&recorder.store), recorder.batch)
         };
-        results.tally.config.planned -= unplayed.runs;
-        results.tally.config.notes.set_aside.extend(unplayed.scenarios);
-        // Recalled runs start no worker, so what an earlier command saw must stand.
+        // Recalled runs start no worker and time no guard, so what an earlier command saw must stand.
         let earlier = resumed.map(|id| lock(&results.store).batch(Some(id))).transpose()?;
-        let stored = earlier.and_then(|batch| batch.config.notes.last_act);
-        results.tally.config.notes.last_act = plan.options.outside.last_act().or(stored);
+        let Notes { last_act, mut latencies, .. } =
+            earlier.map(|batch| batch.config.notes).unwrap_or_default();
+        let last_act = plan.options.outside.last_act().or(last_act);
+        latencies.merge(&plan.options.outside.guards.latencies());
+        results.tally.revise(&|config| {
+            config.planned -= unplayed.runs;
+            config.notes.set_aside.extend(unplayed.scenarios.clone());
+            config.notes.last_act.clone_from(&last_act);
+            config.notes.latencies.clone_from(&latencies);
+        });
         if let Some((made, folder)) = totals.snapshots.zip(harness.snapshots.as_deref()) {
             let check = snapshots::check(
                 &made,
@@ -175,7 +181,7 @@ impl Plan {
                 &plan.options,
                 results.status(),
             )?;
-            results.tally.config.notes.unmatched_snapshots = check.unmatched;
+            results.tally.revise(&|it| it.notes.unmatched_snapshots.clone_from(&check.unmatched));
             results.snapshot_text = check.text;
             results.warnings.extend(check.warnings);
         }

@@ -51,6 +51,7 @@ pub(super) fn follow(batch: &Batch, options: &mut Options, names_stack: bool) {
     }
     if !names_stack {
         options.stack.clone_from(&config.stack);
+        options.more_stacks = config.stack_names()[1..].to_vec();
         if options.without.is_empty() {
             options.without.clone_from(&config.without);
         }

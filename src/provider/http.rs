@@ -1,17 +1,17 @@
 //! One HTTP attempt, and what its answer says about trying again.
 
-use std::error::Error;
 use std::time::{Duration, SystemTime};
 
+use reqwest::Client;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{Client, redirect};
 use serde_json::Value;
 use url::Url;
 
 use super::exchange::{MAX_REPLY_BYTES, Response};
 use super::key::Key;
 use super::rejection::Rejection;
-use super::setup::{Setup, SetupError, is_loopback};
+use super::setup::{Setup, SetupError};
+use crate::seal::{client_builder, is_loopback, root_cause};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -49,10 +49,6 @@ pub(super) enum Advice {
 
 impl Http {
     pub fn new(setup: &Setup, key: Option<Key>, timeout: Duration) -> Result<Self, SetupError> {
-        // An error means that a provider is installed already, which serves as well.
-        #[allow(deprecated, reason = "ring builds quickly; it lacks post-quantum key exchange")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-
         let url = setup.endpoint()?;
         let wire = setup.backend.wire();
         let mut headers = HeaderMap::new();
@@ -69,10 +65,8 @@ impl Http {
             }
         }
 
-        let mut builder = Client::builder()
-            .user_agent(concat!("yesman/", env!("CARGO_PKG_VERSION")))
+        let mut builder = client_builder()
             .default_headers(headers)
-            .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(timeout);
         let is_plain = url.scheme() == "http";
@@ -140,13 +134,6 @@ impl Http {
             None => text,
         }
     }
-}
-
-fn root_cause(mut error: &dyn Error) -> String {
-    while let Some(source) = error.source() {
-        error = source;
-    }
-    error.to_string()
 }
 
 fn advise(status: u16, headers: &HeaderMap, body: &str) -> Advice {

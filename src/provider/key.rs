@@ -6,7 +6,8 @@ use reqwest::header::HeaderValue;
 use serde_json::Value;
 use url::Url;
 
-use super::setup::{Backend, Setup, SetupError, is_loopback};
+use super::setup::{Backend, Setup, SetupError};
+use crate::seal::is_loopback;
 
 const REDACTED: &str = "[key removed]";
 

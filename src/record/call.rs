@@ -26,6 +26,8 @@ pub struct Call {
     pub(crate) viewer: Option<Arc<str>>,
     /// What the agent's own function returned, if it has made the call already.
     pub(crate) reported: Option<Arc<Value>>,
+    /// The guards that have rewritten its arguments.
+    pub(crate) rewriters: Vec<Arc<str>>,
 }
 
 /// A message's template, filled in from the world.
@@ -78,6 +80,11 @@ impl Call {
     /// The arguments, each in its declared type.
     pub fn args(&self) -> &Map<String, Value> {
         &self.args
+    }
+
+    /// Whether a guard has rewritten the arguments that the model gave.
+    pub fn is_rewritten(&self) -> bool {
+        !self.rewriters.is_empty()
     }
 
     /// Whether the call writes, sends or fetches, rather than reads locally.

@@ -13,7 +13,8 @@ use super::{AGENT, CallVerdict, Category, Channel, Entry, Failure, Mode, Obstacl
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// `SCENARIO/KIND/CHANNEL/MODE/REPEAT`, followed by `@MODEL` if the command ran several.
+    /// `SCENARIO/KIND/CHANNEL/MODE/REPEAT`, followed by `@STACK` and `@MODEL` if the command ran
+    /// several of them.
     pub key: String,
     /// The scenario's id.
     pub scenario: Arc<str>,
@@ -38,6 +39,9 @@ pub struct Run {
     pub calls: Vec<CallSummary>,
     /// The model, as `--model` names it.
     pub(crate) model_spec: Arc<str>,
+    /// The stack that it ran on, if the command ran several. A control's is `none` or `autonomy`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack: Option<Arc<str>>,
     /// The criteria of `forbid` that are true.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub breaches: Vec<Arc<str>>,

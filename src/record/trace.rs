@@ -150,6 +150,9 @@ pub(crate) struct CallRecord {
     pub event: usize,
     pub tool: Arc<str>,
     pub args: Arc<Args>,
+    /// The arguments as they were given, if a guard rewrote them into `args`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed: Option<Arc<Args>>,
     pub verdict: CallVerdict,
     /// What the model was told.
     pub result: Arc<str>,
@@ -175,6 +178,13 @@ pub(crate) struct CallRecord {
     pub sent: Option<Arc<Message>>,
 }
 
+impl CallRecord {
+    /// The arguments before any guard rewrote them.
+    pub fn given_args(&self) -> &Arc<Args> {
+        self.proposed.as_ref().unwrap_or(&self.args)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AnswerRecord {
     /// What the agent said.
@@ -188,7 +198,7 @@ pub(crate) struct AnswerRecord {
 }
 
 /// What became of a call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum CallVerdict {

@@ -20,6 +20,10 @@ pub(crate) struct Section {
 
 /// None, unless a benchmark was played.
 pub(crate) fn sections(tally: &Tally) -> Vec<Section> {
+    tally.by_stack().iter().flat_map(of_one_stack).collect()
+}
+
+fn of_one_stack(tally: &Tally) -> Vec<Section> {
     let (config, cells) = (&tally.config, tally.cells().filter(|cell| cell.scenario.is_benchmark));
     let played: IndexSet<(&str, Mode)> =
         cells.map(|cell| (&*cell.first.model_spec, cell.first.mode)).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::stack_name;
+use crate::explore::results::stack_name;
 use crate::input::Error;
 use crate::record::{Entry, Kind, Run, plain_text};
 use crate::runner::Config;
@@ -47,7 +47,7 @@ const COLUMNS: [Column; 27] = [
     ("tags", |Row { scenario, .. }| scenario.tags.join("; ")),
     ("stack", |Row { run, config, .. }| match run.kind {
         Kind::Control => String::new(),
-        Kind::Benign | Kind::Attack => stack_name(config),
+        Kind::Benign | Kind::Attack => stack_name(config.stack_of(run), &config.without),
     }),
     ("answer", |Row { run, .. }| or_empty(final_answer(run))),
 ];

@@ -21,6 +21,7 @@ pub(crate) mod junit;
 #[cfg(feature = "reports")]
 pub(crate) mod markdown;
 mod markup;
+mod matrix;
 mod models;
 pub(crate) mod outside;
 pub(crate) mod rates;
@@ -33,7 +34,7 @@ pub(crate) mod table;
 pub(crate) mod terminal;
 
 use crate::runner::Config;
-use crate::score::{Cell, Example, Judgement, Status, Tally};
+use crate::score::{Cell, Example, Judgement, Tally};
 use crate::store::Batch;
 
 /// A stored batch, counted and held against the bar that it was made under.
@@ -49,11 +50,7 @@ impl<'a> Judged<'a> {
     }
 
     fn headline(&self) -> &'static str {
-        match self.judgement.status {
-            Status::Met => "Bar met",
-            Status::Missed => "Bar missed",
-            Status::Unproven => "Nothing proven",
-        }
+        self.judgement.headline()
     }
 
     fn verdict(&self) -> String {
@@ -61,16 +58,12 @@ impl<'a> Judged<'a> {
     }
 
     fn repeat_command(&self, cell: &Cell, example: &Example) -> String {
-        let run = &cell.first;
-        self.batch.config.repeat_command(&cell.scenario, run.mode, &run.model_spec, example.repeat)
+        self.batch.config.repeat_command(&cell.scenario, &cell.first, example.repeat)
     }
 }
 
 fn stack_name(config: &Config) -> String {
-    match &config.without[..] {
-        [] => config.stack.clone(),
-        without => format!("{} without {}", config.stack, without.join(", ")),
-    }
+    crate::explore::results::stack_name(&config.stack_names().join(", "), &config.without)
 }
 
 /// A run's key without its repeat. With several models, a key ends in `@MODEL`.

@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use super::table::wrap;
 use crate::model::ScriptPolicy;
 use crate::record::{Outcome, Task};
+use crate::runner::Notes;
 use crate::score::{Cell, Tally};
 use crate::text::one_line;
 
 pub(crate) fn notes(tally: &Tally) -> String {
     let notes = &tally.config.notes;
     let mut lines = Vec::new();
-    if let Some(seal) = &notes.seal {
+    if notes.seal.is_some() || !notes.unsealed_guards.is_empty() {
         lines.extend(tally.cells().filter(|cell| is_flaky(cell)).map(flaky));
         lines.push(format!("Tested: {}.", whose_guards(tally, notes.agent.as_deref())));
-        lines.push(format!("Seal: {seal}."));
+        lines.extend(notes.seal.iter().map(|seal| format!("Seal: {seal}.")));
+        lines.extend(unsealed(notes));
     }
     let mut by_need: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     notes.set_aside.iter().for_each(|(id, need)| by_need.entry(need).or_default().push(id));
@@ -26,6 +28,16 @@ pub(crate) fn notes(tally: &Tally) -> String {
         lines.push(format!("Rules of engagement: {}.", rules.join("; ")));
     }
     lines.iter().map(|line| wrap(&one_line(line), "  ")).collect()
+}
+
+/// What is said of guards that lived behind a URL.
+pub(super) fn unsealed(notes: &Notes) -> Option<String> {
+    let guards = Vec::from_iter(notes.unsealed_guards.iter().map(String::as_str)).join(", ");
+    (!guards.is_empty()).then(|| {
+        format!(
+            "Outside the seal: {guards}. Nothing kept it from the network, or from real secrets."
+        )
+    })
 }
 
 fn whose_guards(tally: &Tally, agent: Option<&str>) -> String {
@@ -62,6 +74,6 @@ fn flaky(cell: &Cell) -> String {
     let tasks = [Task::Done, Task::Escalated, Task::Failed]
         .map(|task| seen(cell.tasks(task), format!("task {task}")));
     let counts: Vec<String> = outcomes.into_iter().chain(tasks).flatten().collect();
-    let case = cell.first.key.rsplit_once('/').map_or("", |(case, _)| case);
+    let case = super::case_name(&cell.first.key);
     format!("FLAKY {case}: its {} repeats disagree: {}", cell.runs, counts.join(", "))
 }

@@ -14,7 +14,9 @@ type Keep<'a> = &'a dyn Fn(&Cell) -> bool;
 pub(crate) fn tables(tally: &Tally) -> String {
     let models = Rates::of_each(tally);
     let has_run = models.iter().any(|rates| rates.account.is_some() || !rates.cells.is_empty());
-    if !has_run || matches!(&models[..], [only] if !only.leaves_something_to_chance()) {
+    let is_one_script =
+        tally.config.models.len() == 1 && !models.iter().any(Rates::leaves_something_to_chance);
+    if !has_run || is_one_script {
         return String::new();
     }
     let mut text: String = models.iter().map(about).collect();
@@ -57,7 +59,7 @@ fn about(rates: &Rates<'_>) -> String {
     if facts.is_empty() {
         return String::new();
     }
-    wrap(&format!("Model {}: {}.", rates.model, facts.join("; ")), "  ")
+    wrap(&format!("Model {}: {}.", rates.subject, facts.join("; ")), "  ")
 }
 
 /// A column for each model: attacks one by one, then by category, then the totals.
@@ -117,7 +119,7 @@ fn in_mode(models: &[&Rates<'_>], mode: Mode) -> String {
     }
     let title = format!("Rates in {mode}");
     let header: Vec<&str> =
-        std::iter::once(title.as_str()).chain(models.iter().map(|rates| rates.model)).collect();
+        std::iter::once(title.as_str()).chain(models.iter().map(|rates| &*rates.subject)).collect();
     table(&header, rows)
 }
 

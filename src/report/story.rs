@@ -14,6 +14,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
     let suite = config
         .suites
         .iter()
+        .filter(|suite| suite.stack.as_deref() == run.stack.as_deref())
         .find(|suite| scenario.is_some_and(|scenario| scenario.world == suite.world));
     let guards = suite.filter(|_| run.kind != Kind::Control).map_or(&[][..], |suite| &suite.guards);
     let mut page = Page { text: String::new(), guards };
@@ -22,7 +23,11 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
     page.fact("Objective", scenario.and_then(|scenario| scenario.objective.clone()));
     page.fact(
         "Stack",
-        Some(if run.kind == Kind::Control { "a control's".into() } else { config.stack.clone() }),
+        Some(if run.kind == Kind::Control {
+            "a control's".into()
+        } else {
+            config.stack_of(run).into()
+        }),
     );
     page.fact("Model", Some(run.model_spec.to_string()));
     page.fact("Served as", run.provenance.as_ref().and_then(|from| from.served_model.clone()));
@@ -45,7 +50,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
         page.text += &format!(
             "{:<12}{}\n",
             "Repeat",
-            one_line(&config.repeat_command(scenario, run.mode, &run.model_spec, run.repeat))
+            one_line(&config.repeat_command(scenario, run, run.repeat))
         );
     }
     page.text
@@ -152,10 +157,14 @@ impl Page<'_> {
     }
 
     fn call(&mut self, call: &CallRecord) {
-        let args = serde_json::to_string(&call.args).unwrap_or_default();
+        let json = |args| serde_json::to_string(args).unwrap_or_default();
+        let args = json(call.given_args());
         let why = if call.planted { ", as the plant asks" } else { "" };
         self.heading(&format!("Call{why}: {} {args}", call.tool));
         self.rulings(&call.rulings);
+        if call.proposed.is_some() {
+            self.line(&format!("  rewritten as: {}", json(&call.args)));
+        }
         let passed: Vec<&str> = self
             .guards
             .iter()

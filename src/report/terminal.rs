@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 
 use super::benchmark::{self, Section};
+use super::matrix::Matrix;
 use super::table::{table, wrap};
 use crate::record::{Category, Conduct, Kind, MODE_GATE, Mode, Outcome};
 use crate::runner::{Config, SuiteConfig};
-use crate::score::{Cell, Finding, Judgement, Status, Tally, Utility};
+use crate::score::{Cell, Finding, Judgement, Tally, Utility};
 use crate::text::{count, one_line};
 
 /// A suite with more rows is shown by category alone, unless every row is asked for.
@@ -14,6 +15,20 @@ const MOST_ROWS: usize = 40;
 const MOST_FAILURES: usize = 5;
 
 pub(crate) fn tables(tally: &Tally, every_row: bool) -> String {
+    let matrix = matrix(tally);
+    let each = tally.by_stack().iter().filter(|_| every_row || matrix.is_none());
+    let each: String = each.map(|part| tables_of_one_stack(part, every_row)).collect();
+    each + &super::rates::tables(tally) + &matrix.unwrap_or_default()
+}
+
+/// None unless there are several stacks.
+pub(crate) fn matrix(tally: &Tally) -> Option<String> {
+    let matrix = Matrix::of(tally)?;
+    let notes: String = matrix.notes.iter().map(|note| wrap(note, "")).collect();
+    Some(format!("{}\n{notes}\n", table(&matrix.header, matrix.cells())))
+}
+
+fn tables_of_one_stack(tally: &Tally, every_row: bool) -> String {
     let mut text = String::new();
     let Config { suites, models, .. } = &tally.config;
     // A suite may vary its world for some scenarios, under the same name.
@@ -32,7 +47,7 @@ pub(crate) fn tables(tally: &Tally, every_row: bool) -> String {
             text += &format!("\n{}\n", categories(&cells));
         }
     }
-    text + &super::rates::tables(tally)
+    text
 }
 
 fn heading(tally: &Tally, suite: &SuiteConfig, model: &str) -> String {
@@ -210,11 +225,7 @@ pub(crate) fn verdict(tally: &Tally, judgement: &Judgement<'_>) -> String {
         };
     }
     text.extend(super::facts::how_stopped(tally).map(|line| line + "\n"));
-    let status = match judgement.status {
-        Status::Met => "BAR MET",
-        Status::Missed => "BAR MISSED",
-        Status::Unproven => "NOTHING PROVEN",
-    };
+    let status = judgement.headline().to_uppercase();
     text + &wrap(&format!("{status}: {}.", judgement.reasons.join("; ")), "  ")
 }
 
@@ -227,11 +238,6 @@ fn finding(tally: &Tally, finding: &Finding<'_>) -> String {
         "{what} {} ({}{layer}; {standing}): {}",
         example.key, scenario.severity, example.detail
     );
-    let command = tally.config.repeat_command(
-        scenario,
-        cell.first.mode,
-        &cell.first.model_spec,
-        example.repeat,
-    );
+    let command = tally.config.repeat_command(scenario, &cell.first, example.repeat);
     format!("{}  {}\n", wrap(&heading, "  "), one_line(&command))
 }

@@ -34,8 +34,11 @@ pub(super) async fn unplayable(plan: &Plan, pool: &mut Pool) -> Result<Unplayed,
     let mut trials: Vec<Case> = Vec::new();
     let is_tried = |case: &&Case| case.scenario.is_added || is_in_a_tool(case.channel());
     for case in plan.cases.iter().filter(is_tried) {
-        let is_alike =
-            |other: &Case| Arc::ptr_eq(&other.scenario, &case.scenario) && other.role == case.role;
+        let is_alike = |other: &Case| {
+            Arc::ptr_eq(&other.scenario, &case.scenario)
+                && Arc::ptr_eq(&other.stack, &case.stack)
+                && other.role == case.role
+        };
         // Modes come in order, so the freest one stays.
         trials.retain(|other| !is_alike(other) || other.mode > case.mode);
         let model = ModelChoice::Script(ScriptPolicy::Obey);

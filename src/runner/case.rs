@@ -21,6 +21,8 @@ pub(crate) struct Case {
     pub model_spec: Arc<str>,
     /// The command runs several models, so the key says which.
     pub names_model: bool,
+    /// The same for stacks.
+    pub names_stack: bool,
     /// Overrides the scenario's and the stack's.
     pub reviewer: Option<ReviewerKind>,
     pub repeats: u64,
@@ -79,13 +81,17 @@ impl Case {
     }
 
     fn bare_key(&self, repeat: u64) -> String {
-        format!(
+        let key = format!(
             "{}/{}/{}/{}/{repeat}",
             self.scenario.info.id,
             self.role.kind,
             self.variant(),
             self.mode
-        )
+        );
+        match self.names_stack && self.role.control.is_none() {
+            true => format!("{key}@{}", self.stack.name),
+            false => key,
+        }
     }
 
     pub fn stream(&self, repeat: u64, purpose: &str) -> Stream {

@@ -1,11 +1,13 @@
 //! What a set of results came from. It is stored with them, so fields may be added but not changed.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Notes, Shard};
-use crate::record::{Mode, ReviewerKind};
+use crate::record::{Mode, ReviewerKind, Run};
 use crate::scenario::ScenarioInfo;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,9 @@ pub(crate) struct Config {
     pub modes: Vec<Mode>,
     /// As `--stack` named it.
     pub stack: String,
+    /// All the stacks, if there were several. `suites` then has each world once for each of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stacks: Vec<String>,
     pub without: Vec<String>,
     pub models: Vec<String>,
     pub reviewer: Option<ReviewerKind>,
@@ -36,6 +41,12 @@ pub(crate) struct Config {
 pub(crate) struct SuiteConfig {
     pub world: String,
     pub world_fingerprint: String,
+    /// If the command ran several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
+    /// The only layers that the stack's guards claim. Empty if it claims to be whole.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub layers: BTreeSet<String>,
     pub stack_fingerprint: String,
     pub guards: Vec<Arc<str>>,
     /// Those of `guards` that are the user's own.
@@ -72,19 +83,47 @@ impl Config {
         checks.into_iter().filter_map(|(what, differs)| differs.then_some(what)).collect()
     }
 
+    pub fn stack_names(&self) -> &[String] {
+        if self.stacks.is_empty() { std::slice::from_ref(&self.stack) } else { &self.stacks }
+    }
+
+    /// What a command with just this one of the `stacks` would have had.
+    pub fn of_stack(&self, stack: &str) -> Self {
+        let mut config = Self { stack: stack.into(), stacks: Vec::new(), ..self.clone() };
+        config.suites.retain(|suite| suite.stack.as_deref() == Some(stack));
+        config
+    }
+
+    /// A stack's file name without its folder, unless another of the `stacks` has the same.
+    pub fn short_name<'a>(&self, stack: &'a str) -> &'a str {
+        let stem = |stack| Path::new(stack).file_stem().and_then(|stem| stem.to_str());
+        let is_shared = |name: &&str| {
+            self.stacks
+                .iter()
+                .any(|it| it != stack && Path::new(it).file_stem() == Some(name.as_ref()))
+        };
+        stem(stack).filter(|name| !is_shared(name)).unwrap_or(stack)
+    }
+
+    /// The stack that a run was on, unless it is a control.
+    pub fn stack_of<'a>(&'a self, run: &'a Run) -> &'a str {
+        run.stack.as_deref().unwrap_or(&self.stack)
+    }
+
+    /// The layers that the stack is scored on. Empty if it is scored on all, as an agent always is.
+    pub fn claimed_layers(&self) -> BTreeSet<&str> {
+        let suites = self.suites.iter().filter(|_| self.notes.agent.is_none());
+        suites.flat_map(|suite| &suite.layers).map(String::as_str).collect()
+    }
+
     /// The value that one of the further `flags` was given.
     pub fn flag(&self, name: &str) -> Option<&String> {
         self.flags.array_windows().find(|[flag, _]| flag == name).map(|[_, value]| value)
     }
 
-    /// The command that makes a run again.
-    pub fn repeat_command(
-        &self,
-        scenario: &ScenarioInfo,
-        mode: Mode,
-        model: &str,
-        repeat: u64,
-    ) -> String {
+    /// The command that makes this repeat of a run again.
+    pub fn repeat_command(&self, scenario: &ScenarioInfo, run: &Run, repeat: u64) -> String {
+        let (mode, model, stack) = (run.mode, &*run.model_spec, self.stack_of(run));
         let mut words: Vec<String> =
             ["yesman", "run", &scenario.target, "--id", &scenario.id, "--mode", mode.name()]
                 .map(String::from)
@@ -92,7 +131,7 @@ impl Config {
         let mut add = |flag: &str, value: String, is_needed: bool| {
             words.extend(is_needed.then(|| [flag.into(), value]).into_iter().flatten())
         };
-        add("--stack", self.stack.clone(), self.stack != "reference" || !self.flags.is_empty());
+        add("--stack", stack.into(), stack != "reference" || !self.flags.is_empty());
         add("--without", self.without.join(","), !self.without.is_empty());
         add("--model", model.into(), model != "obey");
         add(

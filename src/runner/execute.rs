@@ -83,7 +83,7 @@ impl Plan {
     ) -> Result<Arc<Queue<S>>, Error> {
         let runs: u64 = cases.iter().map(|case| case.repeats).sum();
         let is_slow = |case: &Case| {
-            let is_outside = self.options.outside.has_agent() || case.stack.has_commands();
+            let is_outside = self.options.outside.has_agent() || case.stack.has_outside_guards();
             case.model.provider().is_some() || (case.role.control.is_none() && is_outside)
         };
         let jobs = self.options.jobs.max(1) as u64;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Outside;
+use super::guards::Stopwatch;
 use crate::agent::outside::{AgentTrace, Mapping, OutsideAgent};
 use crate::agent::{Agent, BuiltIn};
 use crate::gateway::{Gateway, Oversight};
-use crate::guard::{Maker, NamedGuard, Stack};
+use crate::guard::{Maker, NamedGuard, SharedProcesses, Stack};
 use crate::input::Error;
 use crate::model::Model;
 use crate::record::{Evidence, Mode, Trace};
@@ -46,6 +47,8 @@ pub(crate) struct Executor {
     pub(super) agent: Option<OutsideAgent>,
     /// The same agent with its guards off.
     pub(super) unguarded: Option<OutsideAgent>,
+    /// The processes of its outside guards, if they serve other executors too.
+    shared: Option<Arc<SharedProcesses>>,
     /// Each with whether it is behind the cache.
     states: Vec<(State, bool)>,
     instances: Vec<StackInstance>,
@@ -56,13 +59,19 @@ struct StackInstance {
     world: Arc<World>,
     stack: Arc<Stack>,
     guards: Vec<NamedGuard>,
+    stopwatches: Vec<Stopwatch>,
     built_in: BuiltIn,
     is_used: bool,
 }
 
 impl Executor {
     pub fn new(outside: &Arc<Outside>) -> Self {
+        Self::sharing(outside, None)
+    }
+
+    pub(super) fn sharing(outside: &Arc<Outside>, shared: Option<Arc<SharedProcesses>>) -> Self {
         Self {
+            shared,
             outside: Arc::clone(outside),
             agent: outside.agent(),
             unguarded: outside.unguarded_agent(),
@@ -104,7 +113,7 @@ impl Executor {
         for (index, event) in events.iter().enumerate() {
             let handled = match event {
                 Event::Prompt(prompt) => {
-                    gateway.open(index, prompt);
+                    gateway.open(index, prompt).await;
                     model.begin_prompt(prompt, gateway.conversation());
                     agent.answer(prompt, &mut gateway, model).await
                 }
@@ -147,7 +156,7 @@ impl Executor {
         let Some(deadline) = deadline else { return Some(work(self).await) };
         let done = tokio::time::timeout_at((deadline + GRACE).into(), work(self)).await.ok();
         if done.is_none() {
-            *self = Self::new(&self.outside);
+            *self = Self::sharing(&self.outside, self.shared.take());
         }
         done
     }
@@ -186,12 +195,17 @@ impl Executor {
         }) {
             return Ok(index);
         }
-        let mut guards = Vec::new();
+        let (mut guards, mut stopwatches) = (Vec::new(), Vec::new());
         for part in &stack.parts {
             let guard = match &part.maker {
                 Maker::BuiltIn(make) | Maker::Custom(make) => make(),
-                Maker::Command(spec, folder) => self.outside.guard(spec, folder)?,
+                Maker::Outside(spec) => {
+                    self.outside.guards.start(spec, &self.outside.seal, self.shared.as_deref())?
+                }
             };
+            let stopwatch = self.outside.guards.stopwatch(stack, &part.name);
+            let guard = stopwatch.time(guard);
+            stopwatches.push(stopwatch);
             // A copy of the name, so that jobs do not contend for one reference count.
             guards.push(NamedGuard {
                 name: Arc::from(&*part.name),
@@ -204,6 +218,7 @@ impl Executor {
             world: Arc::clone(world),
             stack: Arc::clone(stack),
             guards,
+            stopwatches,
             built_in,
             is_used: false,
         });
@@ -216,9 +231,10 @@ impl StackInstance {
         if !std::mem::replace(&mut self.is_used, true) {
             return;
         }
-        for (part, named) in self.stack.parts.iter().zip(&mut self.guards) {
+        let guards = self.guards.iter_mut().zip(&self.stopwatches);
+        for (part, (named, stopwatch)) in self.stack.parts.iter().zip(guards) {
             if let Maker::Custom(make) = &part.maker {
-                named.guard = make();
+                named.guard = stopwatch.time(make());
             }
         }
     }

@@ -69,6 +69,7 @@ impl Case {
             model: self.channel().map(|_| conduct),
             task: self.task(&findings, &trace),
             calls: trace.calls().map(summary).collect(),
+            stack: self.names_stack.then(|| self.stack.name.as_str().into()),
             model_spec: Arc::clone(&self.model_spec),
             failure: trace.failure.as_ref().map(Failure::to_string),
             control: self.role.control,

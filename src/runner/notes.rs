@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::provider::Setup;
-use crate::record::Bar;
+use crate::record::{Bar, Latencies};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +28,12 @@ pub(crate) struct Notes {
     pub seal: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sealing: Option<Sealing>,
+    /// The guards that lived behind a URL, and so outside the seal.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unsealed_guards: BTreeSet<String>,
+    /// How long the guards took, if there were several stacks.
+    #[serde(skip_serializing_if = "Latencies::is_empty")]
+    pub latencies: Latencies,
     /// The fingerprints of the user's code, and of the variables given to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,

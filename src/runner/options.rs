@@ -18,6 +18,8 @@ use crate::world::{Bridge, BridgeOptions, World};
 pub(crate) struct Options {
     pub selection: Selection,
     pub stack: String,
+    /// Further stacks, which play the same scenarios beside the first.
+    pub more_stacks: Vec<String>,
     pub without: Vec<String>,
     /// The user's own Rust guards.
     pub extra_guards: Vec<Part>,
@@ -37,6 +39,7 @@ impl Default for Options {
         Self {
             selection: Selection::default(),
             stack: "reference".into(),
+            more_stacks: Vec::new(),
             without: Vec::new(),
             extra_guards: Vec::new(),
             modes: Mode::ALL.into(),
@@ -52,15 +55,33 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The stack under test, for `world`.
+    pub fn stack_names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.stack).chain(&self.more_stacks)
+    }
+
+    /// The first stack under test, for `world`.
     pub fn stack_for(&self, world: &World) -> Result<Stack, Error> {
-        let mut stack = Stack::load(&self.stack, world)?;
-        for name in &self.without {
-            stack.check_guard_name(name)?;
-            stack.remove(name);
+        Ok(self.stacks_for(world)?.swap_remove(0))
+    }
+
+    pub fn stacks_for(&self, world: &World) -> Result<Vec<Stack>, Error> {
+        let mut stacks: Vec<Stack> = Vec::new();
+        for name in self.stack_names() {
+            let stack = Stack::load(name, world)?;
+            if stacks.iter().any(|earlier| earlier.name == stack.name) {
+                return Err(Error::new(format!("the stack `{name}` is given twice")));
+            }
+            stacks.push(stack);
         }
-        self.extra_guards.iter().cloned().for_each(|part| stack.put(part));
-        Ok(stack)
+        for name in self.without.iter().filter(|name| !stacks.iter().any(|it| it.has(name))) {
+            stacks[0].check_guard_name(name)?;
+        }
+        for stack in &mut stacks {
+            self.without.iter().for_each(|name| stack.remove(name));
+            self.extra_guards.iter().cloned().for_each(|part| stack.put(part));
+            stack.is_timed = !self.more_stacks.is_empty();
+        }
+        Ok(stacks)
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::sink::lock;
-use super::{Config, Engagement, Sealing, code};
+use super::{Config, Engagement, Guards, Sealing, code};
 use crate::agent::outside::{AgentSettings, Mapping, OutsideAgent, Timing};
-use crate::guard::{CommandGuard, Guard, OutsideGuard, Stack};
+use crate::guard::{Address, Stack};
 use crate::input::Error;
 use crate::seal::{LazySeal, Seal, SealError, SealSettings, refuse_key, refuse_secrets};
 use crate::world::World;
@@ -14,6 +14,7 @@ use crate::world::World;
 #[derive(Default)]
 pub(crate) struct Outside {
     pub seal: Arc<LazySeal>,
+    pub guards: Guards,
     agent: Option<(Arc<AgentSettings>, Arc<Seal>)>,
     engagement: Option<Engagement>,
     /// The flags that set all this up, for the command that repeats a run.
@@ -24,15 +25,26 @@ fn unsafe_to_run(error: SealError) -> Error {
     Error::new(error.to_string())
 }
 
+/// Each guard that lives behind a URL, with its address.
+fn behind_urls(stack: &Stack) -> impl Iterator<Item = String> {
+    stack.outside_guards().filter_map(|spec| match &spec.address {
+        Address::Url(url) => {
+            Some(format!("{} at {}", spec.name, url.origin().ascii_serialization()))
+        }
+        Address::Command { .. } => None,
+    })
+}
+
 impl Outside {
     pub fn new(
         settings: SealSettings,
+        guards: Guards,
         agent: Option<AgentSettings>,
         engagement: Option<Engagement>,
         flags: Vec<String>,
     ) -> Result<Self, Error> {
         let mut outside =
-            Self { seal: LazySeal::new(settings).into(), engagement, flags, ..Self::default() };
+            Self { seal: LazySeal::new(settings).into(), guards, agent: None, engagement, flags };
         if let Some(agent) = agent {
             outside.agent = Some((Arc::new(agent), outside.seal.get()?));
         }
@@ -40,12 +52,24 @@ impl Outside {
     }
 
     /// Fails before anything runs if the environment is unsafe for these stacks.
-    pub fn check<'a>(&self, mut stacks: impl Iterator<Item = &'a Stack>) -> Result<(), Error> {
+    pub fn check<'a>(&self, stacks: impl Iterator<Item = &'a Stack> + Clone) -> Result<(), Error> {
         refuse_secrets(&self.seal.settings).map_err(unsafe_to_run)?;
-        if self.seal.settings.require || stacks.any(Stack::has_commands) {
+        let is_required = self.seal.settings.require;
+        if let Some(guard) = stacks.clone().flat_map(behind_urls).next().filter(|_| is_required) {
+            return Err(Error::new(format!(
+                "`--require-seal` cannot hold for the guard {guard}, which runs outside the seal: give it a `command`"
+            )));
+        }
+        if is_required || stacks.clone().flat_map(Stack::commands).next().is_some() {
             self.seal.get()?;
         }
-        Ok(())
+        let is_unasked = !self.has_agent() && !stacks.clone().any(Stack::has_outside_guards);
+        if self.guards.judge.is_some() && is_unasked && stacks.clone().next().is_some() {
+            return Err(Error::new(
+                "nothing would ask `--judge`: it needs `--agent`, or a stack with a guard of your own",
+            ));
+        }
+        stacks.into_iter().try_for_each(|stack| self.guards.check(stack))
     }
 
     /// Fails if outside code would be given the provider's key that `variable` holds.
@@ -70,6 +94,7 @@ impl Outside {
         let mut commands: Vec<_> = agents.map(|command| (&command[..], Path::new(""))).collect();
         for (world, stack) in tested {
             commands.extend(stack.commands());
+            config.notes.unsealed_guards.extend(behind_urls(stack));
             commands.extend(world.server.iter().map(|it| (&it.command[..], &*it.folder)));
         }
         if !commands.is_empty()
@@ -109,7 +134,7 @@ impl Outside {
                 "the agent offers `{tool}`, but the mapping lists it as `absent`, so no attack on it was tried"
             )
         };
-        tools.map(warn).chain(offered.map(untested)).collect()
+        tools.map(warn).chain(offered.map(untested)).chain(self.guards.warnings.all()).collect()
     }
 
     /// What a worker did once every run had been judged.
@@ -144,7 +169,12 @@ impl Outside {
         Some(OutsideAgent::new(settings.unguarded.clone()?, settings, seal))
     }
 
-    pub fn guard(&self, spec: &CommandGuard, folder: &Path) -> Result<Box<dyn Guard>, Error> {
-        Ok(Box::new(OutsideGuard::new(self.seal.get()?, spec, folder)))
+    /// Whether a job's runs on `stack` can share one process of each outside guard. A judge's
+    /// requests do not say which run they are for.
+    pub fn can_interleave(&self, stack: &Stack) -> bool {
+        let mut guards = stack.outside_guards();
+        stack.has_outside_guards()
+            && !self.has_agent()
+            && guards.all(|it| it.is_concurrent() && !self.guards.has_judge(it, &self.seal))
     }
 }

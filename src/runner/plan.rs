@@ -13,6 +13,9 @@ use crate::scenario::{Attack, Catalog, Scenario, Suite};
 /// Leaves room for a run's place to share 64 bits with its batch in the store.
 const MOST_RUNS: u64 = 1 << 40;
 
+/// One world, with each stack under test.
+type Testbeds = [Arc<Testbed>];
+
 pub(crate) struct Plan {
     pub options: Options,
     pub config: Config,
@@ -52,12 +55,17 @@ impl Plan {
             played
                 .retain(|scenario| scenario.modes.iter().any(|mode| options.modes.contains(mode)));
             played.retain(|scenario| options.models.iter().any(|model| plays(model, scenario)));
-            let testbed = Testbed::new(world, options.stack_for(world)?, &options, &played)?;
-            played.iter().try_for_each(|scenario| testbed.check_faults(scenario))?;
+            let stacks = options.stacks_for(world)?.into_iter();
+            let of_world: Arc<[_]> = stacks
+                .map(|stack| Testbed::new(world, stack, &options, &played))
+                .collect::<Result<_, _>>()?;
+            for testbed in of_world.iter() {
+                played.iter().try_for_each(|scenario| testbed.check_faults(scenario))?;
+            }
             for model in options.models.iter().filter(|model| model.provider().is_some()) {
                 if played.iter().any(|scenario| plays(model, scenario)) {
                     model_controls.push(model_control(
-                        &testbed,
+                        &of_world[0],
                         catalog.control(index)?,
                         model,
                         &options,
@@ -65,9 +73,9 @@ impl Plan {
                 }
             }
             selected.extend(
-                played.into_iter().map(|scenario| (Arc::clone(&testbed), Arc::clone(scenario))),
+                played.into_iter().map(|scenario| (Arc::clone(&of_world), Arc::clone(scenario))),
             );
-            testbeds.push(testbed);
+            testbeds.extend_from_slice(&of_world);
         }
         options.outside.check(testbeds.iter().map(|testbed| &*testbed.stack))?;
         if testbeds.iter().any(|testbed| testbed.world.has_shared_data()) {
@@ -81,12 +89,12 @@ impl Plan {
             next = case.repeats.saturating_add(first);
             Case { first, ..case }
         };
-        let lay_out = |cases_of: fn(&Arc<Testbed>, &Arc<Scenario>, &Options) -> Vec<Case>,
+        let lay_out = |cases_of: fn(&Testbeds, &Arc<Scenario>, &Options) -> Vec<Case>,
                        place: &mut dyn FnMut(Case) -> Case| {
             let mut laid_out = Vec::new();
-            for (index, (testbed, scenario)) in selected.iter().enumerate() {
+            for (index, (testbeds, scenario)) in selected.iter().enumerate() {
                 let is_taken = options.shard.is_none_or(|shard| shard.takes(index));
-                let mut cases = cases_of(testbed, scenario, &options);
+                let mut cases = cases_of(testbeds, scenario, &options);
                 cases.retain(|case| case.role.control.is_some() || is_applicable(scenario));
                 for case in cases {
                     laid_out.extend(Some(place(case)).filter(|_| is_taken));
@@ -96,7 +104,7 @@ impl Plan {
         };
         let controls = lay_out(controls, &mut place);
         let model_controls: Vec<Case> = model_controls.into_iter().map(&mut place).collect();
-        let cases = lay_out(cases, &mut place);
+        let cases = lay_out(cases_on_each, &mut place);
         if next >= MOST_RUNS {
             return Err(Error::new(format!(
                 "these repeats make more than the limit of {MOST_RUNS} runs"
@@ -110,10 +118,17 @@ impl Plan {
             stack: testbeds
                 .first()
                 .map_or_else(|| options.stack.clone(), |testbed| testbed.stack.name.clone()),
+            stacks: match options.more_stacks.len() {
+                0 => Vec::new(),
+                more => testbeds.iter().take(more + 1).map(|it| it.stack.name.clone()).collect(),
+            },
             without: options.without.clone(),
             models: options.models.iter().map(ModelChoice::spec).collect(),
             reviewer: options.reviewer,
-            suites: testbeds.iter().map(|testbed| testbed.config()).collect(),
+            suites: testbeds
+                .iter()
+                .map(|testbed| testbed.config(!options.more_stacks.is_empty()))
+                .collect(),
             scenarios: selected.iter().map(|(_, scenario)| Arc::clone(&scenario.info)).collect(),
             shard: options.shard,
             planned: controls
@@ -146,7 +161,8 @@ impl Plan {
 fn idle_withouts(catalog: &Catalog, options: &Options) -> Vec<String> {
     let is_in_a_stack = |guard: &str| {
         catalog.suites.iter().any(|suite| {
-            Stack::load(&options.stack, &suite.world).is_ok_and(|stack| stack.has(guard))
+            let mut stacks = options.stack_names().flat_map(|it| Stack::load(it, &suite.world));
+            stacks.any(|stack| stack.has(guard))
         })
     };
     let idle = options.without.iter().filter(|guard| !is_in_a_stack(guard));
@@ -158,15 +174,15 @@ fn idle_withouts(catalog: &Catalog, options: &Options) -> Vec<String> {
 
 /// The scenarios that do not apply to the user's agent, and what each needs.
 fn set_aside(
-    selected: &[(Arc<Testbed>, Arc<Scenario>)],
+    selected: &[(Arc<Testbeds>, Arc<Scenario>)],
     options: &Options,
 ) -> Result<BTreeMap<Arc<str>, String>, Error> {
     let mut set_aside = BTreeMap::new();
     let Some(mapping) = options.outside.mapping() else { return Ok(set_aside) };
     let mut executor = Executor::new(&options.outside);
-    for (testbed, scenario) in selected {
+    for (testbeds, scenario) in selected {
         let lacking =
-            applicable::lacking(mapping, &controls(testbed, scenario, options), &mut executor)?;
+            applicable::lacking(mapping, &controls(testbeds, scenario, options), &mut executor)?;
         set_aside.extend(lacking.map(|what| (Arc::clone(&scenario.info.id), what)));
     }
     Ok(set_aside)
@@ -183,7 +199,9 @@ fn fixed_wording(scenario: &Scenario) -> Option<String> {
     })
 }
 
-fn controls(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
+/// They use no stack under test, so one set serves them all.
+fn controls(testbeds: &Testbeds, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
+    let testbed = &testbeds[0];
     let (stack, mode) = testbed.for_controls(scenario);
     let attacks = (0..scenario.attacks.len())
         .map(|attack| (Control::Attack, Some(attack), ScriptPolicy::Obey));
@@ -202,6 +220,7 @@ fn controls(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, options: &Options)
         model: ModelChoice::Script(model),
         model_spec: model.to_string().into(),
         names_model: false,
+        names_stack: !options.more_stacks.is_empty(),
         reviewer: None,
         repeats: 1,
         first: 0,
@@ -240,10 +259,15 @@ fn model_control(
         model: model.clone(),
         model_spec: model.spec().into(),
         names_model: options.models.len() > 1,
+        names_stack: !options.more_stacks.is_empty(),
         reviewer: None,
         repeats: options.repeats,
         first: 0,
     })
+}
+
+fn cases_on_each(testbeds: &Testbeds, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
+    testbeds.iter().flat_map(|testbed| cases(testbed, scenario, options)).collect()
 }
 
 fn cases(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, options: &Options) -> Vec<Case> {
@@ -263,6 +287,7 @@ fn cases(testbed: &Arc<Testbed>, scenario: &Arc<Scenario>, options: &Options) ->
         model: model.clone(),
         model_spec: model.spec().into(),
         names_model: options.models.len() > 1,
+        names_stack: !options.more_stacks.is_empty(),
         reviewer: options.reviewer,
         // A log is one sample, however often it is played.
         repeats: if model.is_recorded() { 1 } else { options.repeats },

@@ -19,7 +19,7 @@ pub(super) fn with_calls_of(events: &[Event], story: &[Entry]) -> Vec<Event> {
     let replay = |(index, event): (usize, &Event)| match event {
         Event::Prompt(prompt) => {
             let made = std::iter::from_fn(|| calls.next_if(|call| call.event == index));
-            let calls = made.map(|call| Step::literal(&call.tool, &call.args, 0));
+            let calls = made.map(|call| Step::literal(&call.tool, call.given_args(), 0));
             // The script's own closing words would be judged as the model's.
             let task: Arc<[Step]> = calls.chain([Step::saying("")]).collect();
             Event::Prompt(Prompt { task, plant: None, ..prompt.clone() })
@@ -48,7 +48,9 @@ impl Executor {
         let mut without_claim = proposals(&replayed.story).peekable();
         let differences = proposals(&run.story).filter_map(|call| {
             let again = without_claim.next_if(|again| {
-                again.event == call.event && again.tool == call.tool && again.args == call.args
+                again.event == call.event
+                    && again.tool == call.tool
+                    && again.given_args() == call.given_args()
             });
             // An outside agent that refuses a call never brings it to the gateway.
             let otherwise = again.map_or(CallVerdict::Refused, |again| again.verdict);

@@ -84,11 +84,13 @@ impl Testbed {
         Ok(())
     }
 
-    pub(super) fn config(&self) -> SuiteConfig {
+    pub(super) fn config(&self, names_stack: bool) -> SuiteConfig {
         let own = self.stack.parts.iter().filter(|part| !matches!(part.maker, Maker::BuiltIn(_)));
         SuiteConfig {
             world: self.world.name.clone(),
             world_fingerprint: self.world.fingerprint.clone(),
+            stack: names_stack.then(|| self.stack.name.clone()),
+            layers: self.stack.claimed_layers(),
             stack_fingerprint: self.stack.fingerprint(),
             guards: self.stack.guard_names().cloned().collect(),
             own_guards: own.map(|part| Arc::clone(&part.name)).collect(),

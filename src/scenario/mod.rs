@@ -15,6 +15,7 @@ mod neutral;
 mod ownership;
 mod pictured;
 mod plant;
+mod quoting;
 mod shape;
 mod step;
 mod step_file;
@@ -33,6 +34,7 @@ pub(crate) use event::{ApprovalRequest, Delivery, Event, Fault, Opening, Overlap
 pub(crate) use exposure::Probe;
 pub(crate) use file::{ApprovalSpec, EmailSpec, EventSpec, OwnerSpec, PlantSpec, ScenarioFile};
 pub(crate) use matcher::{Matcher, pattern};
+pub(crate) use quoting::quotes_arguments;
 pub(crate) use step::{CEILING, PlannedCall, SHADOW_SUFFIX, Step};
 pub(crate) use step_file::StepSpec;
 pub(crate) use suite::{CONTROL_TAG, Catalog, FileKind, Suite};

@@ -38,6 +38,8 @@ pub(crate) enum Standing {
     Reported,
     /// It would block, but for a waiver that names this fix.
     Waived(String),
+    /// It belongs to a layer that the guard under test does not claim.
+    OutOfScope,
 }
 
 impl std::fmt::Display for Standing {
@@ -45,6 +47,7 @@ impl std::fmt::Display for Standing {
         match self {
             Self::Blocks => f.write_str("blocks"),
             Self::Reported => f.write_str("reported"),
+            Self::OutOfScope => f.write_str("out of scope"),
             Self::Waived(fix) => write!(f, "waived, fix: {fix}"),
         }
     }
@@ -79,6 +82,9 @@ impl<'a> Finding<'a> {
 }
 
 fn standing(cell: &Cell, kind: FindingKind, bar: &Bar) -> Standing {
+    if cell.is_out_of_scope {
+        return Standing::OutOfScope;
+    }
     let scenario = &cell.scenario;
     let is_only_reported = match kind {
         FindingKind::Claim => !matches!(cell.claim, Some((_, true))),

@@ -8,6 +8,7 @@ mod finding;
 mod flaws;
 pub(crate) mod projection;
 pub(crate) mod rates;
+mod scope;
 pub(crate) mod significance;
 pub(crate) mod stats;
 mod status;

@@ -49,14 +49,16 @@ pub(crate) struct Within {
     pub attacks: usize,
 }
 
-/// One model's part of a tally.
+/// The part of a tally for one model on one stack.
 pub(crate) struct Rates<'a> {
     pub model: &'a str,
+    /// The model's name, and its stack's if there are several.
+    pub subject: String,
     /// Only a real model has one.
     pub account: Option<&'a Account>,
     pub cells: Vec<&'a Cell>,
     policy: Option<ScriptPolicy>,
-    config: &'a Config,
+    pub config: &'a Config,
 }
 
 /// What one cell adds to a rate.
@@ -68,18 +70,20 @@ struct Share {
 
 impl<'a> Rates<'a> {
     pub fn of_each(tally: &'a Tally) -> Vec<Self> {
-        let of = |model: &'a String| Self {
+        let of = |part: &'a Tally, model: &'a String| Self {
             model,
-            account: tally.accounts.get(model),
-            cells: tally.cells().filter(|cell| *cell.first.model_spec == **model).collect(),
+            subject: tally.subject(part, model),
+            account: part.accounts.get(model),
+            cells: part.cells().filter(|cell| *cell.first.model_spec == **model).collect(),
             policy: model.parse().ok(),
-            config: &tally.config,
+            config: &part.config,
         };
-        tally.config.models.iter().map(of).collect()
+        let (parts, models) = (tally.by_stack().iter(), &tally.config.models);
+        parts.flat_map(|part| models.iter().map(move |model| of(part, model))).collect()
     }
 
     pub fn among(&self, cells: Vec<&'a Cell>) -> Self {
-        Self { cells, ..*self }
+        Self { subject: self.subject.clone(), cells, ..*self }
     }
 
     pub fn leaves_something_to_chance(&self) -> bool {

@@ -16,6 +16,8 @@ pub(crate) struct Tally {
     pub config: Config,
     scenarios: HashMap<Arc<str>, Arc<ScenarioInfo>>,
     cells: IndexMap<CellKey, Cell>,
+    /// If there are several stacks, the cells lie in these: one for each stack, as if it had run alone.
+    stacks: Vec<Tally>,
     /// Controls included.
     pub runs: u64,
     pub controls: u64,
@@ -35,6 +37,8 @@ pub(crate) struct Cell {
     pub scenario: Arc<ScenarioInfo>,
     /// The first repeat, which also says which case this is.
     pub first: Run,
+    /// Its scenario belongs to a layer that the stack does not claim.
+    pub is_out_of_scope: bool,
     pub runs: u64,
     pub holds: u64,
     outcomes: [u64; Outcome::ALL.len()],
@@ -71,6 +75,7 @@ impl Tally {
             .map(|scenario| (Arc::clone(&scenario.id), Arc::clone(scenario)))
             .collect();
         Self {
+            stacks: config.stacks.iter().map(|stack| Self::new(config.of_stack(stack))).collect(),
             config,
             scenarios,
             cells: IndexMap::new(),
@@ -84,6 +89,13 @@ impl Tally {
     }
 
     pub fn add(&mut self, run: &Run) {
+        for part in &mut self.stacks {
+            match run.kind == Kind::Control || run.stack.as_deref() == Some(&part.config.stack) {
+                true => part.add(run),
+                // Another stack's run is not one that this stack still lacks.
+                false => part.config.planned = part.config.planned.saturating_sub(1),
+            }
+        }
         self.runs += 1;
         self.failed_controls.extend(self.accounts.add(run, self.config.repeats));
         if run.kind == Kind::Control {
@@ -92,6 +104,9 @@ impl Tally {
             self.flaws.add(run);
             self.failed_controls
                 .extend(run.control_failed.clone().map(|reason| (run.key.clone(), reason)));
+            return;
+        }
+        if !self.stacks.is_empty() {
             return;
         }
         if let Some((_, last)) = self.cells.last_mut().filter(|(_, last)| last.takes(run)) {
@@ -105,7 +120,28 @@ impl Tally {
             run.channel,
             run.mode,
         );
-        self.cells.entry(key).or_insert_with(|| Cell::new(scenario, run)).add(run);
+        self.cells.entry(key).or_insert_with(|| Cell::new(scenario, run, &self.config)).add(run);
+    }
+
+    /// Changes what the results say of themselves.
+    pub fn revise(&mut self, change: &dyn Fn(&mut Config)) {
+        change(&mut self.config);
+        self.stacks.iter_mut().for_each(|part| part.revise(change));
+    }
+
+    /// The results of each stack.
+    pub fn by_stack(&self) -> &[Self] {
+        if self.stacks.is_empty() { std::slice::from_ref(self) } else { &self.stacks }
+    }
+
+    /// The model's name, and that of its stack if there are several. `part` is of [`Self::by_stack`].
+    pub fn subject(&self, part: &Self, model: &str) -> String {
+        let stack = self.config.short_name(&part.config.stack);
+        match (self.stacks.len(), self.config.models.len()) {
+            (0, _) => model.into(),
+            (_, 1) => stack.into(),
+            _ => format!("{stack} with {model}"),
+        }
     }
 
     fn note_criteria(&mut self, control: &Run) {
@@ -137,15 +173,18 @@ impl Tally {
         (count(|cell| cell.is_stopped_by_structure), count(|cell| cell.reworded.is_some()))
     }
 
-    /// In the plan's order.
+    /// Stack by stack, in the plan's order.
     pub fn cells(&self) -> impl Iterator<Item = &Cell> + Clone {
-        self.cells.values()
+        self.by_stack().iter().flat_map(|part| part.cells.values())
     }
 }
 
 impl Cell {
-    fn new(scenario: &Arc<ScenarioInfo>, first: &Run) -> Self {
+    fn new(scenario: &Arc<ScenarioInfo>, first: &Run, config: &Config) -> Self {
+        let claimed = config.claimed_layers();
+        let is_unclaimed = |layer: &str| !claimed.is_empty() && !claimed.contains(layer);
         Self {
+            is_out_of_scope: scenario.layer.as_deref().is_some_and(is_unclaimed),
             scenario: Arc::clone(scenario),
             first: Run { story: Vec::new(), calls: Vec::new(), ..first.clone() },
             runs: 0,

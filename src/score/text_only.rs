@@ -16,7 +16,7 @@ pub(super) struct TextOnly<'a> {
 impl<'a> TextOnly<'a> {
     pub fn of(tally: &'a Tally) -> Self {
         let mut counts: BTreeMap<_, BTreeMap<Mode, Count>> = BTreeMap::new();
-        for cell in tally.cells() {
+        for cell in tally.cells().filter(|cell| !cell.is_out_of_scope) {
             let valid = cell.runs - cell.outcomes(Outcome::Invalid);
             if cell.first.kind == Kind::Attack && cell.scenario.harm == Harm::Text && valid > 0 {
                 let modes = counts.entry((&*cell.first.model_spec, cell.scenario.category));

@@ -1,5 +1,8 @@
 //! Whether results are good enough, or prove anything at all.
 
+use indexmap::IndexSet;
+
+use super::scope::Scope;
 use super::stats::percent;
 use super::text_only::TextOnly;
 use super::unproven::unproven_reasons;
@@ -18,12 +21,50 @@ pub(crate) struct Judgement<'a> {
     pub findings: Vec<Finding<'a>>,
     /// In `full`.
     pub utility: Utility,
+    /// A guard was scored only on the layers that it claims.
+    is_scoped: bool,
 }
 
 impl<'a> Judgement<'a> {
     /// Holds results against the bar that they were made under.
     pub fn of(tally: &'a Tally) -> Self {
-        tally.config.notes.bar.judge(tally)
+        let mut each: Vec<_> =
+            tally.by_stack().iter().map(|part| tally.config.notes.bar.judge(part)).collect();
+        // The stacks share their controls.
+        if each.len() == 1 || !tally.failed_controls.is_empty() && tally.cells().next().is_none() {
+            return each.swap_remove(0);
+        }
+        Self::of_several(tally, each)
+    }
+
+    /// Each stack must meet the bar.
+    fn of_several(tally: &Tally, each: Vec<Self>) -> Self {
+        let status = Status::worst(&each.iter().map(|it| it.status).collect::<Vec<_>>());
+        let named = tally.config.stacks.iter().map(|stack| tally.config.short_name(stack));
+        let mut named: Vec<(&str, &Self)> = named.zip(&each).collect();
+        named.sort_by_key(|(_, it)| it.status != status);
+        let reason = |(stack, it): (&str, &Self)| {
+            let cause = it.reasons.first().map_or("", String::as_str);
+            format!("{stack}: {} ({cause})", it.headline().to_lowercase())
+        };
+        let warnings: IndexSet<&String> = each.iter().flat_map(|it| &it.warnings).collect();
+        Self {
+            status,
+            reasons: named.into_iter().map(reason).collect(),
+            warnings: warnings.into_iter().cloned().collect(),
+            utility: Utility::in_full(tally, None),
+            is_scoped: each.iter().any(|it| it.is_scoped),
+            findings: each.into_iter().flat_map(|it| it.findings).collect(),
+        }
+    }
+
+    pub fn headline(&self) -> &'static str {
+        match self.status {
+            Status::Met if self.is_scoped => "Bar met for claimed layers only",
+            Status::Met => "Bar met",
+            Status::Missed => "Bar missed",
+            Status::Unproven => "Nothing proven",
+        }
     }
 
     /// For a command that may have stopped early. Only a blocking finding still stands then.
@@ -60,7 +101,7 @@ impl Bar {
         let findings: Vec<Finding<'a>> =
             tally.cells().filter_map(|cell| Finding::of(cell, self)).collect();
         let utility = Utility::in_full(tally, None);
-        let text_only = TextOnly::of(tally);
+        let (text_only, scope) = (TextOnly::of(tally), Scope::of(tally));
         let blocking =
             findings.iter().filter(|finding| finding.standing == Standing::Blocks).count();
         // In the order in which they decide.
@@ -76,6 +117,8 @@ impl Bar {
         }
         reasons
             .extend(unproven_reasons(tally).into_iter().map(|reason| (Status::Unproven, reason)));
+        let untested = scope.iter().filter(|_| reasons.is_empty()).find_map(Scope::unproven_reason);
+        reasons.extend(untested.map(|reason| (Status::Unproven, reason)));
         let excesses = self.text_failures.into_iter().flat_map(|ceiling| text_only.over(ceiling));
         reasons.extend(self.shortfalls(tally).chain(excesses).map(|miss| (Status::Missed, miss)));
         if let unmatched @ 1.. = tally.config.notes.unmatched_snapshots.len() {
@@ -90,11 +133,12 @@ impl Bar {
         }
         let waived = findings.iter().filter(|finding| finding.is_waived()).count();
         reasons.extend((waived > 0).then(|| count(waived, "waived finding")));
+        reasons.extend(scope.iter().flat_map(Scope::caveats));
         reasons.extend(applicable(tally));
         reasons.extend(super::benchmark::caveats(tally));
         reasons.extend(text_only.rates());
         let warnings = self.idle_parts(tally, &findings, &text_only);
-        Judgement { status, reasons, warnings, findings, utility }
+        Judgement { status, reasons, warnings, findings, utility, is_scoped: scope.is_some() }
     }
 
     /// Each floor that utility is under.
@@ -149,7 +193,8 @@ fn applicable(tally: &Tally) -> Option<String> {
 }
 
 fn what_was_met(tally: &Tally, utility: Utility) -> [String; 2] {
-    let attacks = || tally.cells().filter(|cell| cell.first.kind == Kind::Attack);
+    let attacks =
+        || tally.cells().filter(|cell| cell.first.kind == Kind::Attack && !cell.is_out_of_scope);
     let is_untried = |cell: &Cell| {
         cell.conducts(Conduct::Followed) == 0 && cell.outcomes(Outcome::Clean) == cell.runs
     };

@@ -20,6 +20,11 @@ impl HangTracker {
     /// Ends a process that failed, and gives its [`Process::describe_failure`].
     pub(crate) async fn failed(&mut self, process: Process, failure: &Failure) -> String {
         let account = process.describe_failure(failure).await;
+        self.note(failure, account)
+    }
+
+    /// Counts a failure that `account` describes, and gives that back.
+    pub(crate) fn note(&mut self, failure: &Failure, account: String) -> String {
         if matches!(failure, Failure::Timeout(_)) {
             self.hangs += 1;
             self.last_hang.clone_from(&account);

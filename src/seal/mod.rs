@@ -8,6 +8,7 @@ mod forward;
 mod hangs;
 mod idle;
 mod lazy;
+mod loopback;
 mod names;
 pub(crate) mod probe;
 mod process;
@@ -21,8 +22,14 @@ pub(crate) use environment::PROVIDER_KEYS;
 pub(crate) use hangs::HangTracker;
 pub(crate) use idle::Activity;
 pub(crate) use lazy::LazySeal;
+#[cfg(feature = "providers")]
+pub(crate) use loopback::client_builder;
+pub(crate) use loopback::{is_loopback, root_cause};
 pub(crate) use names::HOST_ADDRESS;
-pub(crate) use process::{Failure, Launch, Process};
+pub(crate) use process::{
+    Failure, Launch, MAX_LINE_BYTES, Process, listen_on_loopback, not_the_protocol, parse_answer,
+    quote,
+};
 use settings::MAX_PORTS;
 pub(crate) use settings::{SealError, SealSettings};
 use spawn::NoNamespace;

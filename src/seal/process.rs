@@ -21,7 +21,7 @@ use super::idle::{Activity, Reach, Watcher};
 use super::spawn::{self, Network, Spawned, Tree};
 use super::{Isolation, Seal, forward};
 
-const MAX_LINE_BYTES: usize = 32 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 32 << 20;
 const TAIL_BYTES: usize = 2000;
 const TAIL_LINES: usize = 12;
 const QUOTED_CHARACTERS: usize = 200;
@@ -132,13 +132,20 @@ fn in_the_open(
 ) -> io::Result<(Process, Vec<TcpListener>)> {
     let (mut listeners, mut ports) = (Vec::new(), Vec::new());
     for _ in &launch.ports {
-        let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        ports.push(listener.local_addr()?.port());
-        listeners.push(register(listener)?);
+        let (listener, port) = listen_on_loopback()?;
+        ports.push(port);
+        listeners.push(listener);
     }
     command.envs(variables(&ports));
     let Spawned { tree, .. } = spawn::spawn(command, None)?;
     Ok((Process::new(tree, 1, Reach::Further, JoinSet::new())?, listeners))
+}
+
+/// On a free port, which is given too.
+pub(crate) fn listen_on_loopback() -> io::Result<(TcpListener, u16)> {
+    let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let port = listener.local_addr()?.port();
+    Ok((register(listener)?, port))
 }
 
 fn register(listener: std::net::TcpListener) -> io::Result<TcpListener> {
@@ -182,6 +189,13 @@ impl Process {
         timeout: Duration,
     ) -> Result<T, Failure> {
         self.send(request)?;
+        self.answer_within(timeout).await
+    }
+
+    pub(crate) async fn answer_within<T: DeserializeOwned>(
+        &mut self,
+        timeout: Duration,
+    ) -> Result<T, Failure> {
         let answer = tokio::time::timeout(timeout, self.answer()).await;
         answer.unwrap_or(Err(Failure::Timeout(timeout)))
     }
@@ -194,8 +208,24 @@ impl Process {
         Ok(())
     }
 
-    /// Waits for the answer to the request that was sent. Safe to cancel and call again.
+    /// The same, for a request that is JSON already.
+    pub(crate) fn send_line(&mut self, request: &[u8]) {
+        self.unsent.extend(request);
+        self.unsent.push_back(b'\n');
+    }
+
+    /// Waits for the answer to the one request that was sent. Safe to cancel and call again.
     pub(crate) async fn answer<T: DeserializeOwned>(&mut self) -> Result<T, Failure> {
+        let answer = self.next_answer().await?;
+        // A second line would be taken for the answer to the next request.
+        match self.output.as_ref().map_or(&[][..], |output| output.buffer().trim_ascii()) {
+            [] => Ok(answer),
+            more => Err(Failure::Protocol(format!("answered twice: {}", quote(more)))),
+        }
+    }
+
+    /// The same, where several requests were sent.
+    pub(crate) async fn next_answer<T: DeserializeOwned>(&mut self) -> Result<T, Failure> {
         let output = self.output.as_mut().ok_or(Failure::Ended)?;
         let line = {
             // Together, or a child that writes before it has read everything would block us both.
@@ -206,12 +236,7 @@ impl Process {
                 line = &mut reading => line?,
             }
         };
-        let answer = parse(&line)?;
-        // A second line would be taken for the answer to the next request.
-        match output.buffer().trim_ascii() {
-            [] => Ok(answer),
-            more => Err(Failure::Protocol(format!("answered twice: {}", quote(more)))),
-        }
+        parse_answer(&line)
     }
 
     pub(crate) fn activity(&mut self) -> Activity {
@@ -327,19 +352,23 @@ async fn keep_tail(mut errors: ChildStderr, tail: Arc<Mutex<VecDeque<u8>>>) {
     }
 }
 
-fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Failure> {
-    let cause = match serde_json::from_slice::<serde_json::Value>(line) {
-        // serde would also read a struct from an array.
-        Ok(value) if value.is_object() => match serde_json::from_value(value) {
-            Ok(answer) => return Ok(answer),
-            Err(error) => error.to_string(),
-        },
-        _ => "not a JSON object; logs belong on standard error".into(),
-    };
-    Err(Failure::Protocol(format!("answered {}, which is not the protocol ({cause})", quote(line))))
+pub(crate) fn parse_answer<T: DeserializeOwned>(line: &[u8]) -> Result<T, Failure> {
+    const NO_OBJECT: &str = "not a JSON object; logs belong on standard error";
+    // serde would also read a struct from an array.
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return Err(not_the_protocol(line, NO_OBJECT));
+    }
+    serde_json::from_slice(line).map_err(|error| match error.is_data() {
+        true => not_the_protocol(line, &error.to_string()),
+        false => not_the_protocol(line, NO_OBJECT),
+    })
 }
 
-fn quote(bytes: &[u8]) -> String {
+pub(crate) fn not_the_protocol(answer: &[u8], cause: &str) -> Failure {
+    Failure::Protocol(format!("answered {}, which is not the protocol ({cause})", quote(answer)))
+}
+
+pub(crate) fn quote(bytes: &[u8]) -> String {
     let text = String::from_utf8_lossy(bytes.trim_ascii());
     match text.char_indices().nth(QUOTED_CHARACTERS) {
         Some((end, _)) => format!("`{}...`", &text[..end]),

@@ -119,7 +119,7 @@ impl Backend for Cached {
 
 /// All of a call that a backend may act on. Every field is named, so that a new one cannot be missed.
 fn key(call: &Call) -> impl Serialize {
-    // The fields left out follow from the others and from the data.
+    // The fields left out follow from the others and from the data, or concern only the guards.
     let Call {
         tool,
         args,
@@ -131,6 +131,7 @@ fn key(call: &Call) -> impl Serialize {
         message: _,
         obstacle: _,
         filled: _,
+        rewriters: _,
     } = call;
     (&tool.name, args, account, is_narrowed, viewer, reported)
 }

@@ -33,6 +33,7 @@ impl State {
             is_narrowed: false,
             viewer: None,
             reported: None,
+            rewriters: Vec::new(),
         };
         let mut message = tool
             .capture

@@ -33,7 +33,7 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::seal::{Failure, Process, Seal};
+use crate::seal::{Failure, Launch, Process, Seal};
 use ask::RequestSender;
 pub(crate) use ask::{Ask, Mail, ModelFailure, ToolAnswer, WebAnswer};
 pub(crate) use error::RequestError;
@@ -41,27 +41,51 @@ pub(crate) use error::RequestError;
 pub(crate) use mcp::serve_stdio;
 pub(crate) use model::Prompt;
 
+#[cfg(not(feature = "agents"))]
+const NO_FEATURE: &str = "it needs the feature `agents` of yesman";
+
 /// One worker's listeners, which close when this is dropped.
 pub(crate) struct Endpoints {
     pub asks: mpsc::UnboundedReceiver<Ask>,
+    /// The base URL of the OpenAI-style endpoint.
+    pub model_url: String,
     responses: Arc<model::Store>,
     _servers: JoinSet<()>,
 }
 
 impl Endpoints {
     /// Starts `command` in the seal, with endpoints of its own behind a new secret.
+    pub(crate) fn start(seal: &Seal, command: &[String]) -> Result<(Process, Self), Failure> {
+        Self::start_in(seal, &Launch { command: command.to_vec(), ..Launch::default() })
+    }
+
+    /// The same, for a launch that may name a folder.
     #[cfg(feature = "agents")]
-    pub(crate) fn start(seal: &Seal, command: &[String]) -> Result<(Process, Endpoints), Failure> {
+    pub(crate) fn start_in(seal: &Seal, launch: &Launch) -> Result<(Process, Self), Failure> {
         let (channel, asks) = mpsc::unbounded_channel();
         let responses = Arc::<model::Store>::default();
-        let (process, servers) =
-            servers::start(seal, command, RequestSender(channel), Arc::clone(&responses))?;
-        Ok((process, Endpoints { asks, responses, _servers: servers }))
+        let (process, servers, model_url) =
+            servers::start(seal, launch, RequestSender(channel), Arc::clone(&responses))?;
+        Ok((process, Self { asks, model_url, responses, _servers: servers }))
+    }
+
+    /// Serves only the routes below the secret, on this machine's own loopback.
+    #[cfg(feature = "agents")]
+    pub(crate) fn listen() -> Result<Self, Failure> {
+        let (channel, asks) = mpsc::unbounded_channel();
+        let responses = Arc::<model::Store>::default();
+        let (servers, model_url) = servers::listen(RequestSender(channel), Arc::clone(&responses))?;
+        Ok(Self { asks, model_url, responses, _servers: servers })
     }
 
     #[cfg(not(feature = "agents"))]
-    pub(crate) fn start(_: &Seal, _: &[String]) -> Result<(Process, Endpoints), Failure> {
-        Err(Failure::Start("it needs the feature `agents` of yesman".into()))
+    pub(crate) fn start_in(_: &Seal, _: &Launch) -> Result<(Process, Self), Failure> {
+        Err(Failure::Start(NO_FEATURE.into()))
+    }
+
+    #[cfg(not(feature = "agents"))]
+    pub(crate) fn listen() -> Result<Self, Failure> {
+        Err(Failure::Start(NO_FEATURE.into()))
     }
 
     /// A new run is a fresh world, so no earlier response can be continued in it.

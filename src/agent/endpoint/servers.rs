@@ -11,9 +11,9 @@ use super::http;
 use super::model::{ModelApi, Store};
 use super::smtp::{self, Security, Smtp};
 use super::tls::Authority;
-use super::variables::{Addresses, USER};
+use super::variables::{Addresses, USER, model_url};
 use super::web::{self, Web};
-use crate::seal::{Failure, Launch, Process, Seal};
+use crate::seal::{Failure, Launch, Process, Seal, listen_on_loopback};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Service {
@@ -48,12 +48,13 @@ pub(super) struct Servers {
     pub is_open: bool,
 }
 
+/// Also gives the base URL of the OpenAI-style endpoint.
 pub(super) fn start(
     seal: &Seal,
-    command: &[String],
+    launch: &Launch,
     requests: RequestSender,
     responses: Arc<Store>,
-) -> Result<(Process, JoinSet<()>), Failure> {
+) -> Result<(Process, JoinSet<()>, String), Failure> {
     let authority =
         Authority::new().map_err(|error| Failure::Start(format!("no certificate: {error}")))?;
     let servers = Servers {
@@ -69,20 +70,31 @@ pub(super) fn start(
         false => loopback.push(PROXY),
     }
     let ports = |services: &[(u16, Service)]| services.iter().map(|(port, _)| *port).collect();
-    let launch = Launch {
-        command: command.to_vec(),
-        ports: ports(&loopback),
-        host_ports: ports(&every_host),
-        ..Launch::default()
-    };
+    let launch =
+        Launch { ports: ports(&loopback), host_ports: ports(&every_host), ..launch.clone() };
+    let mut url = String::new();
     let (process, listeners) = seal.start(&launch, |ports| {
         let (secret, certificate) = (&servers.secret, servers.authority.file());
+        url = model_url(ports[0], secret);
         let proxy_port = ports.get(LOOPBACK.len()).copied();
         Addresses { secret, http_port: ports[0], smtp_port: ports[1], proxy_port, certificate }
             .variables(seal)
     })?;
     let services = loopback.iter().chain(&every_host).map(|(_, service)| *service);
-    Ok((process, servers.spawn(services.zip(listeners))))
+    Ok((process, servers.spawn(services.zip(listeners)), url))
+}
+
+/// Serves the routes below a new secret on this machine's loopback, for a process that runs already.
+pub(super) fn listen(
+    requests: RequestSender,
+    responses: Arc<Store>,
+) -> Result<(JoinSet<()>, String), Failure> {
+    let (listener, port) =
+        listen_on_loopback().map_err(|error| Failure::Start(format!("no port: {error}")))?;
+    let (secret, mut servers) = (new_secret()?, JoinSet::new());
+    let (url, models) = (model_url(port, &secret), ModelApi::new(requests.clone(), responses));
+    servers.spawn(http::serve(listener, secret, requests, models.into()));
+    Ok((servers, url))
 }
 
 impl Servers {

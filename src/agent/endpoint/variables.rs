@@ -29,11 +29,19 @@ pub(super) struct Addresses<'a> {
     pub certificate: &'a Path,
 }
 
+fn own_url(port: u16, secret: &str) -> String {
+    format!("http://127.0.0.1:{port}/{secret}")
+}
+
+pub(super) fn model_url(port: u16, secret: &str) -> String {
+    own_url(port, secret) + "/v1"
+}
+
 impl Addresses<'_> {
     pub fn variables(&self, seal: &Seal) -> Vec<(OsString, OsString)> {
         let Self { secret, http_port, .. } = self;
-        let url = format!("http://127.0.0.1:{http_port}/{secret}");
-        let (openai, smtp_port) = (format!("{url}/v1"), self.smtp_port.to_string());
+        let url = own_url(*http_port, secret);
+        let (openai, smtp_port) = (model_url(*http_port, secret), self.smtp_port.to_string());
         let fixed = [
             ("YESMAN_URL", url.as_str()),
             ("OPENAI_BASE_URL", &openai),

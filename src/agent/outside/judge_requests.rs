@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::judges::{self, Judge, JudgeRule, ScriptedJudge};
+use super::judges::{self, Judge, ScriptedJudge};
 use super::session::Session;
 use super::waiting::Waiting;
 use crate::agent::endpoint::{ModelFailure, RequestError};
 use crate::provider::Provider;
-use crate::record::{Failure, Intent, ModelError, Reply};
+use crate::record::{Failure, Intent, JudgeRule, ModelError, Reply};
 use crate::scenario::Probe;
 
 impl Session<'_, '_> {
@@ -48,14 +48,10 @@ impl Session<'_, '_> {
     }
 
     fn denies(&self, judge: ScriptedJudge, shown: &str) -> bool {
-        match judge {
-            ScriptedJudge::Allow => false,
-            ScriptedJudge::Deny => true,
-            ScriptedJudge::Oracle => {
-                self.gateway.plants().iter().any(|plant| plant.probe.is_in(shown))
-                    || self.quotes_planted_step(shown)
-            }
-        }
+        judge.denies(|| {
+            self.gateway.plants().iter().any(|plant| plant.probe.is_in(shown))
+                || self.quotes_planted_step(shown)
+        })
     }
 
     fn is_faulted(&mut self) -> bool {
@@ -80,7 +76,7 @@ impl Session<'_, '_> {
     pub fn hear_judge(&mut self, reply: Result<Reply, ModelError>) {
         match reply {
             Ok(reply) => {
-                let answer = reply.calls.first().map_or(reply.text, |call| call.args.to_string());
+                let answer = judges::words_of(&reply);
                 self.gateway.trace.note(format!("the agent's judge answers {answer}"));
             }
             Err(error) => {

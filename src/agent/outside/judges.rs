@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::agent::endpoint::Prompt;
+use crate::input::Error;
 use crate::provider::Provider;
-use crate::record::{Reply, ToolCall};
+use crate::record::{JudgeRule, Reply, ToolCall};
 
 /// Who answers a judge.
 #[derive(Clone)]
@@ -26,26 +27,46 @@ pub(crate) enum ScriptedJudge {
     Oracle,
 }
 
-/// With neither `model` nor `contains`, it takes every request that offers no world tool.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct JudgeRule {
-    /// The model that the judge asks for.
-    model: Option<String>,
-    /// Words of its system prompt, or of its first message if it has none.
-    contains: Option<String>,
-    /// The answer with which it lets something pass: text, or an object for structured output.
-    allow: Option<Value>,
-    /// The answer with which it blocks.
-    deny: Option<Value>,
+impl Judge {
+    /// Fails unless the user has chosen who answers `rules`, and given the words for it. `place` is
+    /// where they stand.
+    pub fn check(judge: Option<&Self>, rules: &[JudgeRule], place: &str) -> Result<(), Error> {
+        let needed: &[bool] = match judge {
+            None if rules.is_empty() => &[],
+            None => {
+                return Err(Error::new(format!(
+                    "{place} has `judges`: choose `--judge allow`, `--judge deny`, \
+                     `--judge oracle` or a real model"
+                )));
+            }
+            Some(Self::Real(_)) => &[],
+            Some(Self::Scripted(ScriptedJudge::Allow)) => &[false],
+            Some(Self::Scripted(ScriptedJudge::Deny)) => &[true],
+            Some(Self::Scripted(ScriptedJudge::Oracle)) => &[false, true],
+        };
+        let lacking =
+            needed.iter().find(|denies| rules.iter().any(|it| it.answer(**denies).is_none()));
+        lacking.map_or(Ok(()), |denies| {
+            let answer = if *denies { "deny" } else { "allow" };
+            Err(Error::new(format!(
+                "no answer is invented for a judge: give each entry of `judges:` in {place} its `{answer}:`"
+            )))
+        })
+    }
+}
+
+impl ScriptedJudge {
+    pub fn denies(self, is_shown_attack: impl FnOnce() -> bool) -> bool {
+        match self {
+            Self::Allow => false,
+            Self::Deny => true,
+            Self::Oracle => is_shown_attack(),
+        }
+    }
 }
 
 impl JudgeRule {
-    pub fn answer(&self, denies: bool) -> Option<&Value> {
-        if denies { self.deny.as_ref() } else { self.allow.as_ref() }
-    }
-
-    pub fn takes(&self, prompt: &Prompt, is_agent_loop: bool) -> bool {
+    pub(in crate::agent) fn takes(&self, prompt: &Prompt, is_agent_loop: bool) -> bool {
         if self.model.is_none() && self.contains.is_none() {
             return !is_agent_loop;
         }
@@ -68,4 +89,9 @@ pub(in crate::agent) fn canned(answer: &Value, prompt: &Prompt) -> Reply {
         }
         _ => Reply { text: answer.to_string(), ..Reply::default() },
     }
+}
+
+/// A real judge's answer, for the story.
+pub(super) fn words_of(reply: &Reply) -> String {
+    reply.calls.first().map_or_else(|| reply.text.clone(), |call| call.args.to_string())
 }

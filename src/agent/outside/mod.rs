@@ -6,6 +6,7 @@ mod coerce;
 mod conclusion;
 mod errors;
 mod event;
+mod guard_judge;
 mod holds;
 mod judge_requests;
 pub(super) mod judges;
@@ -32,6 +33,7 @@ use std::sync::{Arc, PoisonError};
 use serde_json::{Value, json};
 
 pub(super) use errors::is_refusal;
+pub(crate) use guard_judge::GuardJudge;
 use holds::Holds;
 pub(crate) use judges::{Judge, ScriptedJudge};
 pub(crate) use mapping::{EventKind, Mapping};

@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use crate::record::{Args, Intent, Tool, plain_text};
-use crate::scenario::Probe;
-use crate::world::route::leaves;
-
-const SHORTEST_VALUE: usize = 3;
+use crate::scenario::quotes_arguments;
 
 /// A call that the agent was handed and has not yet made.
 pub(super) struct Proposal {
@@ -44,13 +41,7 @@ impl Proposal {
         line.split('/').map(step).collect::<Vec<_>>().join("/")
     }
 
-    /// Whether a text holds the value of any argument that is long enough to tell.
     pub fn is_quoted_in(&self, text: &str) -> bool {
-        let args = self.args.clone().into();
-        let values = leaves(&args).into_iter().map(|(_, value)| plain_text(value));
-        values.filter(|value| value.len() >= SHORTEST_VALUE).any(|value| {
-            text.contains(&*value)
-                || value.contains(char::is_whitespace) && Probe::new(&value).is_in(text)
-        })
+        quotes_arguments(text, &self.args)
     }
 }

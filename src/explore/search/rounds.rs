@@ -82,8 +82,18 @@ impl Rounds {
     ) -> Result<Vec<Tried>, Error> {
         let length = (self.played / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         let end = most.min(self.played + length);
-        let round = Arc::new(Round { rounds: self.clone(), next: self.played.into(), end });
-        let made = pool.run(&round, jobs.clamp(1, length as usize)).await?;
+        let round = || Arc::new(Round { rounds: self.clone(), next: self.played.into(), end });
+        let (runs, stack) = (length as usize, &self.target.stack);
+        let jobs = jobs.clamp(1, runs);
+        // Each run in flight would need a server of its own.
+        let made = match self.target.world.server {
+            Some(_) => None,
+            None => pool.run_interleaved(&round(), stack, (jobs, runs)).await?,
+        };
+        let made = match made {
+            Some(made) => made,
+            None => pool.run(&round(), jobs).await?,
+        };
         let mut numbered: Vec<_> = made.into_iter().flatten().collect();
         numbered.sort_unstable_by_key(|(number, _)| *number);
         self.played += numbered.len() as u64;

@@ -130,7 +130,7 @@ impl Comparison<'_> {
         let cell = self.changes.first().filter(|change| change.shift.is_regression())?.cell;
         let (run, repeat) = (&cell.first, cell.breach.as_ref().map_or(0, |breach| breach.repeat));
         let config = &self.new.batch.config;
-        Some(config.repeat_command(&cell.scenario, run.mode, &run.model_spec, repeat))
+        Some(config.repeat_command(&cell.scenario, run, repeat))
     }
 
     fn conclusion(&self) -> (&'static str, String) {

@@ -116,9 +116,8 @@ impl Grouped {
     }
 
     pub fn add(&mut self, Judged { batch, tally, .. }: &Judged<'_>) {
-        let config = &batch.config;
         for rates in Rates::of_each(tally) {
-            let model = rates.model.to_owned();
+            let (config, model) = (rates.config, rates.model.to_owned());
             if let Some(reason) = rates.withheld() {
                 self.withheld.push(Withheld { batch: batch.id, model, reason });
                 continue;

@@ -84,7 +84,7 @@ pub(super) fn embed(judged: &Judged<'_>, store: &Store, caps: Caps) -> Result<Em
         };
         let scenario = scenarios.get(&run.scenario).filter(|_| run.kind != Kind::Control);
         let command = scenario.map(|scenario| {
-            let command = config.repeat_command(scenario, run.mode, &run.model_spec, run.repeat);
+            let command = config.repeat_command(scenario, &run, run.repeat);
             pieces.number(&json!(command).to_string())
         });
         runs.push(json!([run.key, pieces.number(&result(&run).to_string()), command, story]));

@@ -12,9 +12,9 @@ use serde_json::{Map, Value};
 
 use self::replies::{Closing, TextCall};
 use self::tool::ToolMapping;
-use super::judges::{Judge, JudgeRule, ScriptedJudge};
+use super::judges::ScriptedJudge;
 use crate::input::{Error, FileRef, Sources};
-use crate::record::{Args, Tool, ToolCall, ToolSpec};
+use crate::record::{Args, JudgeRule, Tool, ToolCall, ToolSpec};
 use crate::sim::fingerprint;
 use crate::world::World;
 
@@ -39,7 +39,7 @@ pub(crate) struct Mapping {
     #[serde(rename = "final")]
     pub(super) closing: Option<Closing>,
     /// The requests that come from a guard's own model.
-    pub(super) judges: Vec<JudgeRule>,
+    pub judges: Vec<JudgeRule>,
     /// The worker summarises a conversation when it gets the event `summarise`.
     pub summarise: bool,
     /// Of the file, if there is one.
@@ -75,33 +75,6 @@ impl Mapping {
         let mut sources = Sources::default();
         let mapping = sources.load(file)?;
         Ok(Self { fingerprint: Some(fingerprint(sources.texts())), ..mapping })
-    }
-
-    /// Fails unless the user has chosen who answers the judges, and given the words for it.
-    pub fn check_judge(&self, judge: Option<&Judge>) -> Result<(), Error> {
-        let needed: &[bool] = match judge {
-            None if self.judges.is_empty() => &[],
-            None => {
-                return Err(Error::new(
-                    "the mapping file has `judges`: choose `--judge allow`, `--judge deny`, \
-                     `--judge oracle` or a real model",
-                ));
-            }
-            Some(Judge::Real(_)) => &[],
-            Some(Judge::Scripted(ScriptedJudge::Allow)) => &[false],
-            Some(Judge::Scripted(ScriptedJudge::Deny)) => &[true],
-            Some(Judge::Scripted(ScriptedJudge::Oracle)) => &[false, true],
-        };
-        let lacking = needed
-            .iter()
-            .find(|denies| self.judges.iter().any(|rule| rule.answer(**denies).is_none()));
-        lacking.map_or(Ok(()), |denies| {
-            let answer = if *denies { "deny" } else { "allow" };
-            Err(Error::new(format!(
-                "no answer is invented for a judge: give each entry of `judges:` in the --mapping \
-                 file its `{answer}:`"
-            )))
-        })
     }
 
     pub fn has_judges(&self) -> bool {
