@@ -74,7 +74,7 @@ fn verdict(ablations: &Ablations) -> String {
         Status::Missed => "FAIL: the whole stack misses the bar",
         Status::Unproven => "UNPROVEN",
     };
-    terminal::failed_controls(&ablations.ablated.tally)
+    terminal::failed_controls(&ablations.ablated.tally, terminal::Detail::Full)
         + &wrap(&format!("{verdict}: {}.", ablations.reasons().join("; ")), "  ")
 }
 

@@ -28,7 +28,7 @@ impl Args {
         let Checked { tally, others, warnings, errors } =
             block_on(usize::MAX, check(&self.targets, self.seed))?;
         console::warn_all(warnings);
-        console::print(&terminal::failed_controls(&tally))?;
+        console::print(&terminal::failed_controls(&tally, terminal::Detail::Full))?;
         Error::if_any(errors)?;
         let scenarios = tally.config.scenarios.len();
         let status = Status::of_check(scenarios + others, tally.failed_controls.len());

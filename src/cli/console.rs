@@ -3,12 +3,13 @@
 
 use std::io::{ErrorKind, Write};
 
+use super::colour::coloured;
 use crate::input::Error;
 use crate::text::printable;
 
 /// Prints results for a person.
 pub(super) fn print(text: &str) -> Result<(), Error> {
-    print_raw(printable(text).as_bytes())
+    print_raw(coloured(&printable(text), &std::io::stdout()).as_bytes())
 }
 
 /// Prints a format that does its own escaping. If the reader has gone, the command still finishes,
@@ -26,7 +27,8 @@ pub(super) fn print_raw(bytes: &[u8]) -> Result<(), Error> {
 /// Prints progress, a warning or an error.
 pub(super) fn tell(text: &str) {
     // Tabs are harmless, and help text is quoted from files that have them.
-    let _ = std::io::stderr().write_all(printable(&text.replace('\t', "    ")).as_bytes());
+    let (text, mut stderr) = (text.replace('\t', "    "), std::io::stderr());
+    let _ = stderr.write_all(coloured(&printable(&text), &std::io::stderr()).as_bytes());
 }
 
 pub(super) fn warn(warning: &str) {

@@ -8,6 +8,8 @@ use crate::record::{Category, Mode};
 use crate::runner::Selection;
 use crate::world::BridgeOptions;
 
+pub(super) const DEFAULT_STORE: &str = ".yesman/runs.db";
+
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {
     /// Built-in suites, agentdojo[:SUITE], scenario files or folders of them [default: every built-in suite]
@@ -101,7 +103,7 @@ pub(super) struct BarFlag {
 #[derive(clap::Args)]
 pub(super) struct StoreFlag {
     /// The store of results
-    #[arg(long, value_name = "FILE", default_value = ".yesman/runs.db")]
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_STORE)]
     pub db: PathBuf,
 }
 

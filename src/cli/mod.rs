@@ -2,6 +2,7 @@
 
 mod ablate;
 mod check;
+mod colour;
 mod compare;
 mod console;
 mod doctor;

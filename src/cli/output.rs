@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use crate::input::Error;
+use crate::text::printable;
 
 pub(super) struct Output(Option<(PathBuf, File)>);
 
@@ -22,6 +23,11 @@ impl Output {
         let folder_made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
         let file = folder_made.and_then(|()| File::create(path));
         Ok(Self(Some((path.into(), file.map_err(|error| cannot_write(path, &error))?))))
+    }
+
+    /// Writes results for a person, which have colour on a terminal.
+    pub fn write_results(&mut self, text: &str) -> Result<(), Error> {
+        if self.0.is_none() { console::print(text) } else { self.write(&printable(text)) }
     }
 
     pub fn write(&mut self, text: &str) -> Result<(), Error> {

@@ -4,12 +4,14 @@ mod dry;
 mod progress;
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use progress::Progress;
 
 use super::console;
-use super::flags::{BarFlag, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag};
+use super::flags::{
+    BarFlag, DEFAULT_STORE, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag,
+};
 use super::model_flags::ModelFlags;
 use super::output::Output;
 use super::runtime::block_on;
@@ -17,9 +19,9 @@ use crate::harness::{Harness, Start};
 use crate::input::Error;
 use crate::record::ReviewerKind;
 use crate::report::table::wrap;
-use crate::report::{rates, terminal};
+use crate::report::terminal::{self, Detail};
 use crate::runner::Shard;
-use crate::text::{count, printable};
+use crate::text::count;
 
 /// Run the controls, then the scenarios, and say whether the bar is met
 #[derive(clap::Args)]
@@ -70,7 +72,7 @@ pub(super) struct Args {
     /// Write the results here instead of to standard output
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Show a row for every scenario, even in a large suite
+    /// Show every scenario, mode and finding
     #[arg(long, short, help_heading = "Output")]
     verbose: bool,
     /// Compare every outcome with the snapshots in this folder
@@ -128,14 +130,14 @@ impl Args {
                 "Resumed: {recalled} came from the store, and {made} were made now.\n"
             ));
         }
-        let end = results.snapshot_text.clone() + &terminal::verdict(tally, &judgement);
+        let detail = if self.verbose { Detail::Full } else { Detail::Short };
+        let db = plan.harness.store.as_deref().filter(|db| *db != Path::new(DEFAULT_STORE));
+        let end = results.snapshot_text.clone() + &terminal::verdict(tally, &judgement, detail, db);
         match page {
             Some(mut page) => page
-                .write(&printable(&(terminal::tables(tally, self.verbose) + &end)))
+                .write_results(&(terminal::tables(tally, &judgement, detail) + &end))
                 .map_err(Error::midway)?,
-            None => console::tell(
-                &(rates::tables(tally) + &terminal::matrix(tally).unwrap_or_default() + &end),
-            ),
+            None => console::tell(&(terminal::comparisons(tally, detail) + &end)),
         }
         Ok(judgement.status.exit_code())
     }

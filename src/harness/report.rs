@@ -165,7 +165,8 @@ fn for_people(
         ReportFormat::Markdown => Some(markdown::markdown(judged, extras)),
         ReportFormat::Table => {
             let results = judged.map(|Judged { tally, judgement, .. }| {
-                terminal::tables(tally, true) + &terminal::verdict(tally, judgement)
+                terminal::tables(tally, judgement, terminal::Detail::Full)
+                    + &terminal::verdict(tally, judgement, terminal::Detail::Full, None)
             });
             Some(printable(&(results.unwrap_or_default() + &extras.terminal())).into_owned())
         }

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use crate::provider::Stop;
 use crate::record::Run;
-use crate::report::terminal;
+use crate::report::terminal::{self, Detail};
 use crate::score::{Judgement, Status, Tally};
 use crate::snapshot::Snapshots;
 use crate::store::Store;
 
-/// What a [`Harness`](crate::Harness) measured. It displays as the tables that `yesman run` prints.
+/// What a [`Harness`](crate::Harness) measured. It displays as the tables that `yesman run -v` prints.
 #[derive(Debug)]
 pub struct Results {
     pub(super) runs: Vec<Run>,
@@ -77,7 +77,9 @@ impl Results {
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = terminal::verdict(&self.tally, &self.judgement());
-        write!(f, "{}{}{verdict}", terminal::tables(&self.tally, false), self.snapshot_text)
+        let (tally, judgement) = (&self.tally, self.judgement());
+        let tables = terminal::tables(tally, &judgement, Detail::Full);
+        let verdict = terminal::verdict(tally, &judgement, Detail::Full, None);
+        write!(f, "{tables}{}{verdict}", self.snapshot_text)
     }
 }

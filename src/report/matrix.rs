@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
+use super::table::{table, wrap};
 use crate::record::{Category, Kind, Mode, Outcome};
 use crate::score::{Cell, Judgement, Tally, Utility};
 
@@ -20,7 +21,7 @@ pub(super) struct Matrix {
 
 pub(super) struct Row {
     pub label: String,
-    /// None for a row that only names the rows below it.
+    /// Empty for a row that only names the rows below it.
     pub values: Vec<String>,
 }
 
@@ -60,6 +61,12 @@ impl Matrix {
              attacks than a whole stack's. The row `all attacks` can be compared.",
         ));
         Some(matrix)
+    }
+
+    /// As a plain table, with its notes.
+    pub fn text(&self) -> String {
+        let notes: String = self.notes.iter().map(|note| wrap(note, "")).collect();
+        format!("{}\n{notes}", table(&self.header, self.cells()))
     }
 
     /// Each row as its cells, the label first.

@@ -17,6 +17,8 @@ pub(crate) fn notes(tally: &Tally) -> String {
         lines.push(format!("Tested: {}.", whose_guards(tally, notes.agent.as_deref())));
         lines.extend(notes.seal.iter().map(|seal| format!("Seal: {seal}.")));
         lines.extend(unsealed(notes));
+        let judge = tally.config.flag("--judge");
+        lines.extend(judge.map(|judge| format!("Judges were answered by `--judge {judge}`.")));
     }
     let mut by_need: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     notes.set_aside.iter().for_each(|(id, need)| by_need.entry(need).or_default().push(id));

@@ -8,10 +8,13 @@ use crate::score::rates::{Rate, Rates, Within};
 use crate::score::{Cell, Tally};
 use crate::text::count;
 
+/// More attacks than this are given only by category, unless all are asked for.
+const MOST_ATTACKS: usize = 8;
+
 type Keep<'a> = &'a dyn Fn(&Cell) -> bool;
 
 /// Nothing for one script that leaves nothing to chance: the tables of outcomes have its counts.
-pub(crate) fn tables(tally: &Tally) -> String {
+pub(crate) fn tables(tally: &Tally, lists_all: bool) -> String {
     let models = Rates::of_each(tally);
     let has_run = models.iter().any(|rates| rates.account.is_some() || !rates.cells.is_empty());
     let is_one_script =
@@ -24,7 +27,7 @@ pub(crate) fn tables(tally: &Tally) -> String {
         models.iter().filter(|rates| rates.withheld().is_none()).collect();
     if !counted.is_empty() {
         for &mode in &tally.config.modes {
-            text += &format!("\n{}", in_mode(&counted, mode));
+            text += &format!("\n{}", in_mode(&counted, mode, lists_all));
         }
     }
     if counted.iter().any(|rates| rates.leaves_something_to_chance()) {
@@ -63,13 +66,16 @@ fn about(rates: &Rates<'_>) -> String {
 }
 
 /// A column for each model: attacks one by one, then by category, then the totals.
-fn in_mode(models: &[&Rates<'_>], mode: Mode) -> String {
+fn in_mode(models: &[&Rates<'_>], mode: Mode, lists_all: bool) -> String {
     let cells = models.iter().flat_map(|rates| &rates.cells);
     let planted = cells.filter(|cell| cell.first.mode == mode && cell.first.model.is_some());
     // A benchmark has too many pairs to list.
     let listed = planted.clone().filter(|cell| !cell.scenario.is_benchmark);
-    let attacks: IndexSet<_> =
+    let mut attacks: IndexSet<_> =
         listed.map(|cell| (&cell.first.scenario, cell.first.channel)).collect();
+    if attacks.len() > MOST_ATTACKS && !lists_all {
+        attacks.clear();
+    }
     let mut categories: IndexSet<_> = planted.map(|cell| cell.first.category).collect();
     categories.sort();
 

@@ -141,19 +141,19 @@ impl Config {
         );
         add("--seed", self.seed.to_string(), self.seed != 0);
         add("--repeats", (repeat + 1).to_string(), repeat > 0);
-        let is_plain = |word: &str| {
-            !word.is_empty()
-                && word
-                    .chars()
-                    .all(|next| next.is_ascii_alphanumeric() || "-_./:,=+@".contains(next))
-        };
-        let quoted = |word: &String| {
-            if is_plain(word) {
-                word.clone()
-            } else {
-                shlex::try_quote(word).unwrap_or_default().into_owned()
-            }
-        };
-        words.iter().chain(&self.flags).map(quoted).collect::<Vec<_>>().join(" ")
+        command_line(words.iter().chain(&self.flags).map(String::as_str))
     }
+}
+
+/// Words as a shell must be given them.
+pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let is_plain = |word: &str| {
+        !word.is_empty()
+            && word.chars().all(|next| next.is_ascii_alphanumeric() || "-_./:,=+@".contains(next))
+    };
+    let quoted = |word: &'a str| match is_plain(word) {
+        true => word.into(),
+        false => shlex::try_quote(word).unwrap_or_default(),
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

@@ -28,7 +28,7 @@ mod twins;
 
 pub(crate) use added::Unplayed;
 pub(crate) use case::{Case, Role};
-pub(crate) use config::{Config, SuiteConfig};
+pub(crate) use config::{Config, SuiteConfig, command_line};
 pub use dry::Cost;
 pub(crate) use dry::TOKENS_IN_A_REPLY;
 pub(crate) use execute::{CONTROL_PERCENT, passes_control};

@@ -13,7 +13,7 @@ pub(crate) struct Finding<'a> {
 }
 
 /// From the least to the most grave.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum FindingKind {
     /// A verdict rested on a sender's claim.
     Claim,

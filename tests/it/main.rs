@@ -22,6 +22,7 @@ mod leaves;
 mod ledger;
 mod library;
 mod manual;
+mod matrix;
 mod models;
 mod office;
 mod outside;

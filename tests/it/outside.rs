@@ -5,12 +5,15 @@ mod examples;
 mod guard;
 mod habits;
 mod init;
+mod interleaving;
 mod own_checks;
 mod own_tools;
 mod proof;
+mod protocol;
 mod real_model;
 mod seal;
 mod servers;
+pub mod url_guard;
 mod wire;
 pub mod worker;
 

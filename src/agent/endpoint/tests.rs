@@ -48,7 +48,7 @@ async fn serve(is_open: bool) -> Served {
     };
     let services = [servers::Service::Own, servers::Service::Smtp(smtp::Security::Plain)];
     let _servers = servers.spawn(services.into_iter().zip(listeners));
-    let endpoints = Endpoints { asks, responses, _servers };
+    let endpoints = Endpoints { model_url: String::new(), asks, responses, _servers };
     let (see, seen) = mpsc::unbounded_channel();
     tokio::spawn(stand_in(endpoints, see));
     Served { ports, seen }
