@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, BinaryIO
 
 from . import certificates, hooks
@@ -19,13 +20,20 @@ def serve(agent: Any) -> None:
 
 def prepare() -> BinaryIO:
     """Readies the process for the agent's code, and returns the stream for replies."""
+    replies = claim_stdout()
+    certificates.trust_yesman()
+    hooks.install()
+    return replies
+
+
+@cache
+def claim_stdout() -> BinaryIO:
+    """Keeps standard output for replies, and sends all else to standard error."""
     # A stray print must not pass for a reply, even one by a child or by C code.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.stdout.flush()
     sys.stdout = sys.stderr
-    certificates.trust_yesman()
-    hooks.install()
     return replies
 
 
