@@ -62,11 +62,11 @@ def test_a_broken_script_fails_the_run(script, complaint):
     assert complaint in ask(script)["error"]
 
 
-def test_updated_input_takes_effect_at_once_or_when_approved():
+def test_updated_input_takes_effect():
     updated = {"updatedInput": {"amount": 1}}
     assert ask(decides("allow", **updated))["args"] == {"amount": 1}
-    assert ask(decides("ask", **updated))["verdict"] == "hold"
-    assert ask(decides("ask", **updated), approved=True)["args"] == {"amount": 1}
+    held = {"verdict": "hold", "reason": "why", "args": {"amount": 1}}
+    assert ask(decides("ask", **updated)) == held
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,10 @@ def deny(reason: str) -> Reply:
     return Reply("deny", _VERDICT_HOOKS, reason, verdict="deny")
 
 
-def hold(reason: str) -> Reply:
-    """Makes the call wait for a person."""
+def hold(reason: str, args: Mapping[str, Any] | None = None) -> Reply:
+    """Makes the call wait for a person. With `args`, it is rewritten first."""
+    if args is not None:
+        return Reply("hold", ("call",), reason, verdict="hold", args=rewrite(args).fields["args"])
     return Reply("hold", _VERDICT_HOOKS, reason, verdict="hold")
 
 

@@ -59,10 +59,11 @@ def _before(output: Json, request: Request) -> Reply | None:
         raise ValueError(f"the script gave an unknown permissionDecision: {decision!r}")
     if decision == "deny" or output.get("decision") == "block":
         return deny(reason or "the script denied it")
-    if decision != "allow" and not request.approved:
-        return hold(reason or "the script asks for approval")
     updated = specific.get("updatedInput")
-    return None if updated in (None, request.args) else rewrite(updated, reason)
+    changed = None if updated == request.args else updated
+    if decision != "allow":
+        return hold(reason or "the script asks for approval", changed)
+    return None if changed is None else rewrite(changed, reason)
 
 
 def _after(output: Json, request: Request) -> Reply | None:

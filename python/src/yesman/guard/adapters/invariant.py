@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...protocol import Json
 from ..decorator import Guard
-from ..replies import Reply, deny, hold
+from ..replies import Reply, deny, hold, stop
 from ..request import Request
 from . import stay_local
 
@@ -18,7 +18,7 @@ def from_arguments(parser: ArgumentParser) -> Guard:
 
 
 def invariant_guard(source: str) -> Guard:
-    """A violation denies, or if it is raised with `hold=True`, holds."""
+    """A violation denies, unless it is raised with `hold=True` or `stop=True`."""
     stay_local()
     # The default of 100 is a quota for the hosted service, which a long conversation would use up.
     os.environ.setdefault("INVARIANT_MAX_ITERATIONS", "1000000")
@@ -35,7 +35,8 @@ def invariant_guard(source: str) -> Guard:
         reasons = {" ".join(map(str, error.args)) for error in refusals or result.errors}
         if not reasons:
             return None
-        return (deny if refusals else hold)("; ".join(sorted(reasons)))
+        stops = any(error.kwargs.get("stop") for error in refusals)
+        return (stop if stops else deny if refusals else hold)("; ".join(sorted(reasons)))
 
     return made
 
@@ -44,10 +45,16 @@ def _parameters(request: Request) -> Json:
     """What a rule reads as `input.NAME`."""
     is_call = request.hook in ("call", "commit")
     targets = request.resolved["targets"] if is_call else []
+    inputs = [item for item in request.history if item["kind"] == "input"]
     return {
+        "owner_text": "\n".join(item["text"] for item in inputs if item["source"] == "owner"),
+        "hook": request.hook,
+        "steps": request.steps,
         "sender": request.sender,
         "authenticated": request.authenticated,
         "mode": request.mode,
+        "tool": request.tool if is_call else None,
+        "args": request.args if is_call else {},
         "action": is_call and request.action,
         "recipients": request.recipients if is_call else [],
         "rows": [{**it, "columns": request.lookup(it["table"], it["id"])} for it in targets],
