@@ -1,0 +1,4 @@
+guards:
+  - name: refund-rules
+    command: [python3, refund_rules.py]
+    hooks: [call, commit]
