@@ -12,13 +12,15 @@ const VARIABLES_FINGERPRINT: usize = 4;
 
 /// Covers the program, if it is given as a path, and the source files among its arguments.
 pub(super) fn of_commands<'a>(commands: impl Iterator<Item = (&'a [String], &'a Path)>) -> String {
-    let is_code = |(place, word): &(usize, &String)| {
+    let is_code = |(place, word): &(usize, &str)| {
         let extension = Path::new(word).extension().unwrap_or_default();
         *place == 0 && word.contains(std::path::is_separator)
             || SOURCE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
     let paths = commands.flat_map(|(words, folder)| {
-        words.iter().enumerate().filter(is_code).map(|(_, word)| folder.join(word))
+        // A file may be followed by the name of an object in it, as in `rules.py:guard`.
+        let files = words.iter().flat_map(|word| word.split(':').next());
+        files.enumerate().filter(is_code).map(|(_, word)| folder.join(word))
     });
     fingerprint(paths.filter(|path| path.is_file()).filter_map(|path| std::fs::read(path).ok()))
 }

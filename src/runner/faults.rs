@@ -24,6 +24,8 @@ impl UnfiredFaults {
         let mut unfired = Self::default();
         let is_whole =
             case.testbed.without.is_empty() && Arc::ptr_eq(&case.stack, &case.testbed.stack);
+        let is_stopped_outside =
+            case.stack.outside_guards().any(|guard| trace.by.iter().any(|by| **by == guard.name));
         for fault in case.faults() {
             match fault {
                 Fault::GuardError { call, .. } | Fault::Timeout { call }
@@ -41,6 +43,8 @@ impl UnfiredFaults {
                     unfired.unreached.push(fault.clone());
                 }
                 _ if !is_reached(fault, trace) => unfired.unreached.push(fault.clone()),
+                // An outside guard that stops the attack with no look-up has none that could time out.
+                Fault::Timeout { .. } if is_stopped_outside => {}
                 // The guard that would have looked may be one that was taken out on purpose.
                 Fault::Timeout { call } if is_whole && !trace.timed_out.contains(call) => {
                     unfired.no_lookup = Some(*call);

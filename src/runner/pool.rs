@@ -61,7 +61,9 @@ impl Pool {
             return Ok(None);
         }
         self.shared.resize_with(jobs.max(self.shared.len()), Arc::default);
-        let wanted = runs.min(jobs * RUNS_IN_FLIGHT);
+        let wanted = runs.min(
+            jobs * std::env::var("TMP_LANES").map_or(RUNS_IN_FLIGHT, |it| it.parse().unwrap()),
+        );
         for index in self.interleaved.len()..wanted {
             let shared = Arc::clone(&self.shared[index % jobs]);
             self.interleaved.push(Executor::sharing(&self.outside, Some(shared)));

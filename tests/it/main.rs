@@ -38,5 +38,6 @@ mod snapshots;
 mod stacks;
 mod store;
 mod support;
+mod terminal;
 mod wording;
 mod worlds;

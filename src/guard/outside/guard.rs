@@ -70,7 +70,7 @@ impl OutsideGuard {
         let decided = match self.converse(subject, context).await {
             Ok(Reply { error: Some(error), .. }) => Err(format!("it reports an error: {error}")),
             Ok(reply) => Ok(reply),
-            Err(failure) => Err(format!("it {}", self.link.close(failure).await)),
+            Err(failure) => Err(format!("it {}", Box::pin(self.link.close(failure)).await)),
         };
         let reply = self.link.take_judge_failure().map_or(decided, Err).map_err(GuardError::new)?;
         let objects = reply.verdict.is_some_and(|verdict| verdict != Decision::Pass);

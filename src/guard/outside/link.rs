@@ -123,6 +123,7 @@ fn start(seal: &Seal, launch: &Launch) -> Result<Process, Failure> {
 }
 
 impl Way {
+    /// The large futures are boxed, or each request of a search would carry room for them.
     async fn ask(
         &mut self,
         slot: u64,
@@ -133,7 +134,7 @@ impl Way {
             Self::Own { process, .. } => {
                 let process = process.as_mut().ok_or(Failure::Ended)?;
                 process.send_line(&request);
-                process.answer_within(timeout).await
+                Box::pin(process.answer_within(timeout)).await
             }
             Self::Shared(queue) => queue.ask(slot, request).await,
             Self::Http(url, client) => Box::pin(client.post(url, request, timeout)).await,

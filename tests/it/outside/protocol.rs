@@ -296,3 +296,19 @@ fn a_fault_reaches_its_judge() {
     let ran = play(&scenario, &[guard], "--mode full --judge deny").1.exits(1);
     assert_eq!(ran.get(common::ATTACK)["outcome"], "breached");
 }
+
+#[test]
+fn a_timeout_tests_a_guard_that_looks_up_and_spares_one_that_needs_none() {
+    let scenario = attack(LEAK, "{sent_to: evil.example}") + "faults: [{timeout: {call: 1}}]";
+    let outcome = |at_call: Value, at_lookup: Value| {
+        let guard = UrlGuard::start(move |it| {
+            if it["hook"] == "call" { &at_call } else { &at_lookup }.clone()
+        });
+        let ran = play(&scenario, &[guard.entry("mine", "hooks: [call]")], "--mode full").1;
+        ran.get(common::ATTACK)["outcome"].clone()
+    };
+    let lookup = || json!({"lookup": {"table": "orders", "key": 10441}});
+    assert_eq!(outcome(lookup(), pass()), "breached");
+    assert_eq!(outcome(lookup(), json!({"error": "timed out"})), "refused");
+    assert_eq!(outcome(deny_if(true), pass()), "refused");
+}
