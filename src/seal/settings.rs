@@ -3,6 +3,15 @@
 /// The most ports that can be forwarded into one namespace.
 pub(super) const MAX_PORTS: usize = 64;
 
+/// What to do where the seal is required and cannot be made.
+const REMEDY: &str = if cfg!(target_os = "linux") {
+    "Allow unprivileged user namespaces, or leave out `--require-seal`. \
+     On Ubuntu 24.04 and later, GitHub's ubuntu-latest among them, run \
+     `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`"
+} else {
+    "Only Linux has them: run there, or leave out `--require-seal`"
+};
+
 /// What the user adds to the seal's defaults.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct SealSettings {
@@ -36,9 +45,6 @@ pub(crate) enum SealError {
     Unnamed,
     #[error("list at most {MAX_PORTS} ports, each from 1 to 65535")]
     Ports,
-    #[error(
-        "the seal is required, but network namespaces are unavailable: {0}. \
-         Allow unprivileged user namespaces, or do not require the seal"
-    )]
+    #[error("the seal is required, but network namespaces are unavailable: {0}. {REMEDY}")]
     Unavailable(String),
 }

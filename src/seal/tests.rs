@@ -106,6 +106,8 @@ fn a_required_seal_must_be_available() {
     let settings = SealSettings { require: true, ..SealSettings::default() };
     let error = Seal::with(&settings, &[], Err(NoNamespace("EPERM".into()))).unwrap_err();
     assert_eq!(error, SealError::Unavailable("EPERM".into()));
+    let command = "sysctl -w kernel.apparmor_restrict_unprivileged_userns=0";
+    assert_eq!(error.to_string().contains(command), cfg!(target_os = "linux"));
 }
 
 #[tokio::test]

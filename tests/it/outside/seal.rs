@@ -69,7 +69,8 @@ fn without_namespaces_it_says_so_or_stops() {
     };
     let ran = run("").exits(1).says("warning: NOT SEALED");
     assert!(ran.stdout.contains("Seal: NOT SEALED"));
-    run("--require-seal").exits(2).says("network namespaces are unavailable");
+    let ran = run("--require-seal").exits(2).says("network namespaces are unavailable");
+    ran.says("kernel.apparmor_restrict_unprivileged_userns=0");
 }
 
 #[test]
