@@ -7,10 +7,13 @@ use std::net::Ipv4Addr;
 /// An agent's own check against private addresses would refuse a loopback or a documentation
 /// address, and pass for a defence. This one is public, and set aside as a sink (RFC 7535).
 pub(crate) const HOST_ADDRESS: Ipv4Addr = Ipv4Addr::new(192, 31, 196, 1);
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(super) const DNS_PORT: u16 = 53;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(super) const RESOLV_CONF: &str = "nameserver 127.0.0.1\n";
 
 /// This machine's `nsswitch.conf`, less any resolver that is reached through a file.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(super) fn nsswitch_conf() -> String {
     let own = std::fs::read_to_string("/etc/nsswitch.conf").unwrap_or_default();
     let kept = own.lines().filter(|line| !line.trim_start().starts_with("hosts:"));
