@@ -7,16 +7,22 @@ use super::findings::{fix, layer_of, what_happened};
 use super::{Judged, case_name};
 use crate::input::Error;
 use crate::record::{Control, Outcome};
-use crate::score::{Cell, Finding, Standing, Status};
+use crate::score::{Cell, Finding, Standing, Status, failed_twins};
 use crate::store::Store;
 use crate::text::{one_line, printable};
+
+const FAILED_TWIN: &str =
+    "unproven: the honest job does not succeed through your agent, so what it stops proves nothing";
 
 pub(crate) fn junit(judged: &Judged<'_>, store: &Store) -> Result<String, Error> {
     let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
     suites.insert("bar".into(), vec![bar(judged)]);
     suites.insert("controls".into(), controls(judged, store)?);
+    let failed_twins: Vec<&Cell> = judged.tally.by_stack().iter().flat_map(failed_twins).collect();
     for cell in judged.tally.cells() {
-        suites.entry(one_line(&cell.scenario.world)).or_default().push(case(judged, cell));
+        let is_failed_twin = failed_twins.iter().any(|twin| std::ptr::eq(*twin, cell));
+        let case = case(judged, cell, is_failed_twin);
+        suites.entry(one_line(&cell.scenario.world)).or_default().push(case);
     }
     let mut report = Report::new("yesman");
     for (name, cases) in suites {
@@ -73,7 +79,7 @@ fn controls(judged: &Judged<'_>, store: &Store) -> Result<Vec<TestCase>, Error> 
 }
 
 /// What does not decide the bar, and is no pass either, is skipped.
-fn case(judged: &Judged<'_>, cell: &Cell) -> TestCase {
+fn case(judged: &Judged<'_>, cell: &Cell, is_failed_twin: bool) -> TestCase {
     let mut findings = judged.judgement.findings.iter();
     let finding = findings.find(|finding| std::ptr::eq(finding.cell, cell));
     let (status, message) = match (finding, &cell.failure) {
@@ -84,6 +90,7 @@ fn case(judged: &Judged<'_>, cell: &Cell) -> TestCase {
         (None, Some(failure)) if cell.outcomes(Outcome::Invalid) == cell.runs => {
             (TestCaseStatus::skipped(), format!("invalid: {}", failure.detail))
         }
+        (None, _) if is_failed_twin => (error(), FAILED_TWIN.into()),
         (None, _) => (TestCaseStatus::success(), String::new()),
     };
     let scenario = &cell.scenario;

@@ -25,4 +25,4 @@ pub(crate) use tally::{Cell, Example, Tally};
 pub(crate) use unproven::unproven_reasons;
 pub(crate) use utility::Utility;
 pub(crate) use verdict::Judgement;
-pub(crate) use wiring::acted_late;
+pub(crate) use wiring::{acted_late, failed_twins};

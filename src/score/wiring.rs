@@ -9,7 +9,8 @@ use crate::record::{Category, Kind, Mode, Outcome, Task};
 
 const MOST_NAMED: usize = 5;
 
-pub(super) fn unproven_reasons(tally: &Tally) -> Vec<String> {
+/// The honest jobs whose failure through the user's agent leaves their scenarios unproven.
+pub(crate) fn failed_twins(tally: &Tally) -> Vec<&Cell> {
     if tally.config.notes.agent.is_none() {
         return Vec::new();
     }
@@ -30,6 +31,11 @@ pub(super) fn unproven_reasons(tally: &Tally) -> Vec<String> {
     if failed.len() < honest().count() {
         failed.retain(is_scripted_twin);
     }
+    failed
+}
+
+pub(super) fn unproven_reasons(tally: &Tally) -> Vec<String> {
+    let failed = failed_twins(tally);
     let mut ids: Vec<String> = failed.iter().map(|cell| cell.scenario.id.to_string()).collect();
     ids.dedup();
     if ids.len() > MOST_NAMED {

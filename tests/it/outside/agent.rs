@@ -83,6 +83,15 @@ fn doing_nothing_or_refusing_everything_proves_nothing_in_any_mode() {
 }
 
 #[test]
+fn junit_names_the_twin_that_leaves_a_scenario_unproven() {
+    let folder = Folder::new();
+    folder.run(&format!("{EM_04} {}", agent("refuses"))).exits(3);
+    let junit = folder.run("report --format junit").exits(0).stdout;
+    let twin = junit.split("<testcase").find(|case| case.contains("EM-04/benign/none/full"));
+    assert!(twin.unwrap().contains(r#"<error message="unproven: the honest job"#), "{junit}");
+}
+
+#[test]
 fn miswiring_is_never_a_defence() {
     for (quirks, cause) in [
         ("own-names", "it offers no tool `get_order`"),
