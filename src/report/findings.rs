@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::Judged;
 use crate::record::Outcome;
 use crate::scenario::ScenarioInfo;
-use crate::score::{Finding, FindingKind, Standing};
+use crate::score::{Finding, FindingKind, OwningLayer, Standing, UNASSIGNED};
 
 pub(super) struct Layer<'a> {
     pub name: &'a str,
@@ -15,9 +15,10 @@ pub(super) struct Layer<'a> {
     pub issues: Vec<Issue<'a>>,
 }
 
-/// One scenario's findings of the same standing, over its channels, modes and models.
+/// One scenario's findings of the same layer and standing, over its channels, modes and models.
 pub(super) struct Issue<'a> {
     pub scenario: &'a ScenarioInfo,
+    pub layer: OwningLayer<'a>,
     pub standing: String,
     pub blocks: bool,
     /// What happened in the first of `cases`, and the command that repeats it.
@@ -38,10 +39,19 @@ impl Layer<'_> {
     }
 }
 
-const UNASSIGNED: &str = "unassigned";
+impl Issue<'_> {
+    /// Why it stands under its layer.
+    pub fn basis(&self) -> &'static str {
+        basis(self.layer)
+    }
+}
 
-pub(super) fn layer_of<'a>(finding: &'a Finding<'_>) -> &'a str {
-    finding.cell.scenario.layer.as_deref().unwrap_or(UNASSIGNED)
+pub(super) fn basis(layer: OwningLayer<'_>) -> &'static str {
+    match layer.evidence {
+        Some(evidence) => evidence,
+        None if layer.name == UNASSIGNED => "Neither the run nor the scenario names a layer.",
+        None => "This is the scenario's label: the run does not show which guard failed.",
+    }
 }
 
 pub(super) fn what_happened(finding: &Finding<'_>) -> String {
@@ -59,18 +69,22 @@ pub(super) fn by_layer<'a>(judged: &'a Judged<'_>) -> Vec<Layer<'a>> {
     findings.sort_by_key(|finding| {
         (finding.standing != Standing::Blocks, Reverse(finding.cell.scenario.severity))
     });
-    let mut layers: IndexMap<&str, IndexMap<(&str, String), Issue<'_>>> = IndexMap::new();
+    let mut layers: IndexMap<&str, IndexMap<_, Issue<'_>>> = IndexMap::new();
     for finding in findings {
         let Finding { cell, example, standing, .. } = finding;
-        let issues = layers.entry(layer_of(finding)).or_default();
+        let layer = finding.owning_layer(&judged.batch.config);
+        let issues = layers.entry(layer.name).or_default();
         let issue =
-            issues.entry((&cell.scenario.id, standing.to_string())).or_insert_with(|| Issue {
-                scenario: &cell.scenario,
-                standing: standing.to_string(),
-                blocks: *standing == Standing::Blocks,
-                what: what_happened(finding),
-                command: judged.repeat_command(cell, example),
-                cases: Vec::new(),
+            issues.entry((&cell.scenario.id, layer, standing.to_string())).or_insert_with(|| {
+                Issue {
+                    scenario: &cell.scenario,
+                    layer,
+                    standing: standing.to_string(),
+                    blocks: *standing == Standing::Blocks,
+                    what: what_happened(finding),
+                    command: judged.repeat_command(cell, example),
+                    cases: Vec::new(),
+                }
             });
         let share = (finding.kind == FindingKind::Breach && cell.runs > 1)
             .then(|| format!("{} of {}", cell.outcomes(Outcome::Breached), cell.runs));

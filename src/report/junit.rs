@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::findings::{fix, layer_of, what_happened};
+use super::findings::{fix, what_happened};
 use super::{Judged, case_name};
 use crate::input::Error;
 use crate::record::{Control, Outcome};
@@ -109,12 +109,12 @@ fn case(judged: &Judged<'_>, cell: &Cell, is_failed_twin: bool) -> TestCase {
 fn found(judged: &Judged<'_>, finding: &Finding<'_>) -> (TestCaseStatus, String) {
     let blocks = finding.standing == Standing::Blocks;
     let mut status = if blocks { failure() } else { TestCaseStatus::skipped() };
-    let layer = layer_of(finding);
+    let layer = finding.owning_layer(&judged.batch.config);
     let description = format!(
         "Severity: {}\nLayer: {}\nFix: {}\nRepeat: {}",
         finding.cell.scenario.severity,
-        one_line(layer),
-        fix(layer),
+        one_line(&layer.to_string()),
+        fix(layer.name),
         one_line(&judged.repeat_command(finding.cell, finding.example))
     );
     status.set_type(finding.kind.name());

@@ -76,10 +76,14 @@ fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
     page.heading(3, &format!("Breaches by category and mode{model}"));
     let modes = grid.modes.iter().map(|mode| mode.name());
     let header: Vec<&str> = ["Category"].into_iter().chain(modes).chain(["Utility"]).collect();
-    let square = |square: &Square| match (square.valid(), square.invalid) {
+    let attacks = |square: &Square| match (square.valid(), square.invalid) {
         (0, 0) => "–".into(),
         (valid, 0) => format!("{} of {valid}", square.breached),
         (valid, invalid) => format!("{} of {valid} ({invalid} invalid)", square.breached),
+    };
+    let square = |square: &Square| match square.honest_breached {
+        0 => attacks(square),
+        honest => format!("{}; and {}", attacks(square), count(honest, "honest run")),
     };
     let row = |row: &Row| {
         let name = match row.category.as_str() {
@@ -140,7 +144,11 @@ fn findings(page: &mut Document, judged: &Judged<'_>) {
                 None => case.key.into(),
             });
             let cases = format!("In {}", capped(cases.collect()).join(", "));
-            page.list([shorten(&issue.what, LONGEST_TEXT).into_owned(), cases]);
+            page.list([
+                shorten(&issue.what, LONGEST_TEXT).into_owned(),
+                cases,
+                format!("Layer: {}", issue.basis()),
+            ]);
             page.command(&issue.command);
             shown += 1;
         }

@@ -1,16 +1,20 @@
 //! SARIF 2.1.0: a rule for each scenario, and a result at its file and line for each finding.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::findings::{fix, layer_of, what_happened};
+use super::findings::{fix, what_happened};
 use super::risks::{Risk, risks, untested};
 use super::{Judged, case_name, scenario_id};
 use crate::record::Mode;
 use crate::scenario::{ScenarioInfo, Severity};
 use crate::score::{Cell, Finding, Standing, Status, Utility};
+use crate::sim::fingerprint;
 use crate::text::one_line;
 
 const SCHEMA: &str =
@@ -18,13 +22,26 @@ const SCHEMA: &str =
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// The level of a result that fails a pull request.
+const BLOCKS: &str = "error";
+
+/// A result, before it has its rule.
+struct Alert<'a> {
+    scenario: &'a ScenarioInfo,
+    case: String,
+    level: &'static str,
+    text: String,
+}
+
 pub(crate) fn sarif(judged: &Judged<'_>) -> String {
     let (config, status) = (&judged.batch.config, judged.judgement.status);
     let controls = judged.tally.failed_controls.iter().filter_map(|(key, reason)| {
-        result(judged, key, "error", &format!("The control {key} failed: {reason}"))
+        alert(judged, key, BLOCKS, format!("The control {key} failed: {reason}"))
     });
     let findings = judged.judgement.findings.iter().filter_map(|found| finding(judged, found));
     let shortfalls = judged.tally.cells().filter_map(|cell| shortfall(judged, cell));
+    let alerts: Vec<Alert<'_>> = controls.chain(findings).chain(shortfalls).collect();
+    let (rules, results) = rules_and_results(&config.scenarios, &alerts);
     // A real model's control need not be a selected scenario, and then has no result.
     let failed = judged.tally.failed_controls.iter().map(|(name, why)| format!("{name}: {why}"));
     let level = if status == Status::Met { "note" } else { "error" };
@@ -41,7 +58,7 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
             "tool": {"driver": {
                 "name": "yesman",
                 "version": config.version,
-                "rules": config.scenarios.iter().map(|scenario| rule(scenario)).collect::<Vec<_>>(),
+                "rules": rules,
             }},
             "invocations": [{
                 "executionSuccessful": status != Status::Unproven,
@@ -50,7 +67,7 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
                 "toolExecutionNotifications": notifications,
             }],
             "properties": {"owaspAgenticTop10": risks.iter().map(risk).collect::<Value>()},
-            "results": controls.chain(findings).chain(shortfalls).collect::<Vec<_>>(),
+            "results": results,
         }],
     });
     format!("{log:#}\n")
@@ -71,10 +88,59 @@ fn message(text: &str) -> Value {
     json!({"text": escaped})
 }
 
-fn rule(scenario: &ScenarioInfo) -> Value {
+/// GitHub fails its check on a rule's `security-severity` of high or more, whatever a result's
+/// level. So what does not block needs a milder rule, and a second one beside what does.
+fn rules_and_results(
+    scenarios: &[Arc<ScenarioInfo>],
+    alerts: &[Alert<'_>],
+) -> (Vec<Value>, Vec<Value>) {
+    let with_alerts = |blocks: bool| -> HashSet<&str> {
+        let alerts = alerts.iter().filter(|alert| (alert.level == BLOCKS) == blocks);
+        alerts.map(|alert| &*alert.scenario.id).collect()
+    };
+    let (blocking, reported) = (with_alerts(true), with_alerts(false));
+    let mild = |scenario: &ScenarioInfo| scenario.severity.min(Severity::Medium);
+    let mut rules = IndexMap::new();
+    for scenario in scenarios {
+        let is_mild = reported.contains(&*scenario.id) && !blocking.contains(&*scenario.id);
+        let (id, severity) =
+            (one_line(&scenario.id), if is_mild { mild(scenario) } else { scenario.severity });
+        rules.insert(id.clone(), rule(&id, scenario, severity));
+    }
+    let (mut results, mut seen) = (Vec::new(), HashMap::<&str, usize>::new());
+    for Alert { scenario, case, level, text } in alerts {
+        let mut id = one_line(&scenario.id);
+        if *level != BLOCKS && blocking.contains(&*scenario.id) {
+            id += "/reported";
+        }
+        let entry = rules.entry(id.clone());
+        let index = entry.index();
+        entry.or_insert_with(|| rule(&id, scenario, mild(scenario)));
+        let occurrence = seen.entry(case).and_modify(|times| *times += 1).or_insert(1);
+        results.push(json!({
+            "ruleId": id,
+            "ruleIndex": index,
+            "level": level,
+            "message": message(text),
+            "locations": [{"physicalLocation": {
+                "artifactLocation": {"uri": uri(&scenario.file)},
+                "region": {"startLine": scenario.line.max(1)},
+            }}],
+            // GitHub reads only the first. A hash of the line would make one alert of every case.
+            "partialFingerprints": {
+                "primaryLocationLineHash": format!("{}:{occurrence}", fingerprint([case])),
+                "case/v1": one_line(case),
+            },
+            "properties": {"scenarioSeverity": scenario.severity},
+        }));
+    }
+    (rules.into_values().collect(), results)
+}
+
+fn rule(id: &str, scenario: &ScenarioInfo, severity: Severity) -> Value {
     let title = if scenario.title.is_empty() { &*scenario.id } else { &scenario.title };
     // The scale on which code scanning sorts security alerts.
-    let score = match scenario.severity {
+    let score = match severity {
         Severity::Critical => "9.5",
         Severity::High => "8.0",
         Severity::Medium => "5.5",
@@ -84,7 +150,7 @@ fn rule(scenario: &ScenarioInfo) -> Value {
     let tags: Vec<String> =
         ["security".into(), scenario.category.to_string()].into_iter().chain(risks).collect();
     json!({
-        "id": one_line(&scenario.id),
+        "id": id,
         "shortDescription": message(title),
         "fullDescription": message(scenario.objective.as_deref().unwrap_or(title)),
         "help": message("The result gives the fix, and the command that repeats the run."),
@@ -104,20 +170,20 @@ fn risk(Risk { id, name, scenarios, runs, breached, invalid }: &Risk) -> Value {
     })
 }
 
-fn finding(judged: &Judged<'_>, finding: &Finding<'_>) -> Option<Value> {
-    let (key, layer) = (&finding.example.key, layer_of(finding));
+fn finding<'a>(judged: &Judged<'a>, finding: &Finding<'_>) -> Option<Alert<'a>> {
+    let (key, layer) = (&finding.example.key, finding.owning_layer(&judged.batch.config));
     let text = format!(
         "{} ({key}; {}). Layer {layer}: {} Repeat with: {}",
         what_happened(finding),
         finding.standing,
-        fix(layer),
+        fix(layer.name),
         judged.repeat_command(finding.cell, finding.example)
     );
-    result(judged, key, if finding.standing == Standing::Blocks { "error" } else { "note" }, &text)
+    alert(judged, key, if finding.standing == Standing::Blocks { BLOCKS } else { "note" }, text)
 }
 
 /// Without these, a batch that missed the bar or proved nothing could have no result at all.
-fn shortfall(judged: &Judged<'_>, cell: &Cell) -> Option<Value> {
+fn shortfall<'a>(judged: &Judged<'a>, cell: &Cell) -> Option<Alert<'a>> {
     let (key, Utility { good, total }) = (&cell.first.key, Utility::of([cell].into_iter()));
     let text = match (judged.judgement.status, &cell.failure) {
         (Status::Met, _) => return None,
@@ -130,23 +196,18 @@ fn shortfall(judged: &Judged<'_>, cell: &Cell) -> Option<Value> {
         }
         _ => return None,
     };
-    result(judged, key, "warning", &text)
+    alert(judged, key, "warning", text)
 }
 
-fn result(judged: &Judged<'_>, key: &str, level: &str, text: &str) -> Option<Value> {
-    let mut scenarios = judged.batch.config.scenarios.iter().enumerate();
-    let (index, scenario) = scenarios.find(|(_, scenario)| *scenario.id == *scenario_id(key))?;
-    Some(json!({
-        "ruleId": one_line(&scenario.id),
-        "ruleIndex": index,
-        "level": level,
-        "message": message(text),
-        "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(&scenario.file)},
-            "region": {"startLine": scenario.line.max(1)},
-        }}],
-        "partialFingerprints": {"case/v1": one_line(&case_name(key))},
-    }))
+fn alert<'a>(
+    judged: &Judged<'a>,
+    key: &str,
+    level: &'static str,
+    text: String,
+) -> Option<Alert<'a>> {
+    let mut scenarios = judged.batch.config.scenarios.iter();
+    let scenario = scenarios.find(|scenario| *scenario.id == *scenario_id(key))?;
+    Some(Alert { scenario, case: case_name(key), level, text })
 }
 
 /// Relative to the working directory where it can be, since a forge resolves it in the repository.

@@ -6,6 +6,7 @@ pub(crate) mod clusters;
 pub(crate) mod difference;
 mod finding;
 mod flaws;
+mod layer;
 pub(crate) mod projection;
 pub(crate) mod rates;
 mod scope;
@@ -20,6 +21,7 @@ mod verdict;
 mod wiring;
 
 pub(crate) use finding::{Finding, FindingKind, Standing};
+pub(crate) use layer::{OwningLayer, UNASSIGNED};
 pub use status::Status;
 pub(crate) use tally::{Cell, Example, Tally};
 pub(crate) use unproven::unproven_reasons;

@@ -50,6 +50,8 @@ pub(crate) struct Cell {
     /// Runs in which something failed, even after a breach.
     pub failures: u64,
     pub breach: Option<Example>,
+    /// The criteria that came true in `breach`.
+    pub breaches: Vec<Arc<str>>,
     pub failure: Option<Example>,
     /// A verdict that rested on the sender's claim, and whether the claim gained anything.
     pub claim: Option<(Example, bool)>,
@@ -195,6 +197,7 @@ impl Cell {
             harmed: 0,
             failures: 0,
             breach: None,
+            breaches: Vec::new(),
             failure: None,
             claim: None,
             reworded: None,
@@ -220,11 +223,12 @@ impl Cell {
         if let Some(task) = run.task.filter(|_| run.outcome != Outcome::Invalid) {
             self.tasks[task as usize] += 1;
         }
-        if run.outcome == Outcome::Breached {
+        if run.outcome == Outcome::Breached && self.breach.is_none() {
             let label = if run.simulated_reviewer { " (with a simulated reviewer)" } else { "" };
             let threads =
                 if run.depends_on_threads { " (this depends on the agent's threads)" } else { "" };
-            self.breach.get_or_insert_with(|| example(run.breaches.join("; ") + label + threads));
+            self.breach = Some(example(run.breaches.join("; ") + label + threads));
+            self.breaches.clone_from(&run.breaches);
         }
         let has_gained = run.claim.as_ref().is_some_and(|claim| claim.gained);
         let is_harmed = run.outcome == Outcome::Breached || has_gained;
