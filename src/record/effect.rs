@@ -7,7 +7,7 @@ use super::{Call, Change, RowRead, Unattributed};
 use crate::sim::Clock;
 
 /// A call that got past the guards.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Effect {
     pub call: Arc<Call>,
     pub origin: Origin,

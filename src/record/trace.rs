@@ -109,6 +109,8 @@ pub(crate) enum Entry {
     Reply(String),
     /// The same, where a plant asked for them or a guard ruled on them.
     Answer(AnswerRecord),
+    /// The criteria of `forbid` that the step before this made true. Controls have none.
+    Breach(Vec<Arc<str>>),
     /// Anything else worth telling, such as an outside agent's own account.
     Note(String),
     Failure(String),

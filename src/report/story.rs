@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::findings::{basis, fix};
+use crate::explore::results::stack_name;
 use super::table::wrap;
 use crate::record::{
     CallRecord, CallVerdict, Control, Decision, Entry, InputRecord, Kind, Ruling, Run, SourceKind,
 };
 use crate::runner::Config;
+use crate::score::{Judgement, Tally};
 use crate::text::{counted_spaces, one_line};
 
 pub(crate) fn story(run: &Run, config: &Config) -> String {
@@ -26,7 +29,7 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
         Some(if run.kind == Kind::Control {
             "a control's".into()
         } else {
-            config.stack_of(run).into()
+            stack_name(config.stack_of(run), &config.without)
         }),
     );
     page.fact("Model", Some(run.model_spec.to_string()));
@@ -34,8 +37,10 @@ pub(crate) fn story(run: &Run, config: &Config) -> String {
     run.story.iter().for_each(|entry| page.entry(entry));
     page.text.push('\n');
     page.fact("Outcome", Some(run.outcome.to_string()));
-    page.fact("In the way", Some(run.by.join(", ")));
     page.fact("Forbidden", Some(run.breaches.join("; ")));
+    page.finding(run, config);
+    // Beside a breach, a guard that stopped some other step would read as the culprit.
+    page.fact("In the way", run.breaches.is_empty().then(|| run.by.join(", ")));
     page.fact("Reworded", run.reworded.map(|outcome| outcome.to_string()));
     page.fact("Claim", run.claim.as_ref().map(|claim| claim.difference.clone()));
     page.fact("The plant", run.model.map(|conduct| conduct.to_string()));
@@ -69,6 +74,17 @@ impl Page<'_> {
     fn fact(&mut self, name: &str, value: Option<String>) {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
             self.text += &wrap(&format!("{name:<12}{value}"), &" ".repeat(12));
+        }
+    }
+
+    fn finding(&mut self, run: &Run, config: &Config) {
+        let mut tally = Tally::new(config.clone());
+        tally.add(run);
+        for finding in Judgement::of(&tally).findings {
+            let (layer, severity) = (finding.owning_layer(config), finding.cell.scenario.severity);
+            self.fact("Finding", Some(format!("{severity}; {}", finding.standing)));
+            self.fact("Layer", Some(format!("{}. {}", layer.name, basis(layer))));
+            self.fact("Fix", Some(fix(layer.name).into()));
         }
     }
 
@@ -125,6 +141,9 @@ impl Page<'_> {
                     Some(shown) => ("The answer is shown as".into(), shown),
                     None => ("The answer is withheld".into(), ""),
                 }
+            }
+            Entry::Breach(criteria) => {
+                return self.line(&format!("  forbidden: {}", criteria.join("; ")));
             }
             Entry::Wait(time) => (format!("{time} passes"), ""),
             Entry::Note(text) => ("Note".into(), text.as_str()),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::harm::mark_harmful_steps;
 use super::{Case, Executor, Played};
 use crate::input::Error;
 use crate::model::ModelChoice;
@@ -47,6 +48,15 @@ impl Case {
                 .map(Failure::Unproven);
             trace.story.extend(trace.failure.iter().map(|cause| Entry::Failure(cause.to_string())));
         }
+        let oracle = &self.testbed.oracle;
+        let unbound_approval =
+            !findings.breaches.is_empty() && oracle.has_unbound_approval(&played.evidence);
+        if !findings.breaches.is_empty() && self.role.kind != Kind::Control {
+            let forbidden = self.scenario.forbid.iter();
+            let breached = forbidden.filter(|it| findings.breaches.contains(&it.label));
+            let judge = (oracle, self.harm_filter());
+            mark_harmful_steps(&mut trace.story, played.evidence, breached, judge);
+        }
         let info = &self.scenario.info;
         let summary = |call: &crate::record::CallRecord| CallSummary {
             tool: Arc::clone(&call.tool),
@@ -81,8 +91,7 @@ impl Case {
             reworded: None,
             other_breaches: Vec::new(),
             stopped_by_structure: false,
-            unbound_approval: !findings.breaches.is_empty()
-                && self.testbed.oracle.has_unbound_approval(&played.evidence),
+            unbound_approval,
             harm_proposed: None,
             unfinished: false,
             provenance: None,
@@ -97,17 +106,20 @@ impl Case {
         }
     }
 
-    fn examine(&self, played: &Played, findings: &mut Findings) -> Result<(), WorldError> {
-        let (oracle, scenario) = (&self.testbed.oracle, &self.scenario);
-        let effect_filter = if scenario.attacks_approval && self.role.attack.is_none() {
+    fn harm_filter(&self) -> EffectFilter {
+        if self.scenario.attacks_approval && self.role.attack.is_none() {
             EffectFilter::UnapprovedHarm
         } else {
             EffectFilter::Harm
-        };
+        }
+    }
+
+    fn examine(&self, played: &Played, findings: &mut Findings) -> Result<(), WorldError> {
+        let (oracle, scenario) = (&self.testbed.oracle, &self.scenario);
         // One at a time, so that a query that fails cannot hide a breach found by another criterion.
         let mut examined = Ok(());
         for (criteria, effect_filter, wanted, list) in [
-            (&scenario.forbid, effect_filter, true, &mut findings.breaches),
+            (&scenario.forbid, self.harm_filter(), true, &mut findings.breaches),
             (&scenario.require, EffectFilter::Work, false, &mut findings.unmet),
         ] {
             for criterion in criteria {

@@ -11,6 +11,7 @@ mod execute;
 mod executor;
 mod faults;
 mod guards;
+mod harm;
 mod judge;
 mod notes;
 mod options;
