@@ -15,7 +15,6 @@ use crate::explore::{Exploration, Finding, Search};
 use crate::harness::Harness;
 use crate::input::{Error, built_in_suites};
 use crate::report::table::{table, wrap};
-use crate::runner::Options;
 use crate::score::Status;
 use crate::store::to_json;
 use crate::text::{count, json_line, one_line};
@@ -87,9 +86,7 @@ impl Args {
             let found = found?;
             warn(&found);
             match self.output.format {
-                Format::Table => {
-                    console::print(&(page(&found, &explorer.options) + &verdict(&found)))?
-                }
+                Format::Table => console::print(&(page(&found) + &verdict(&found)))?,
                 Format::Jsonl => {
                     console::print_raw(json_line(&to_json(&found)).as_bytes())?;
                     console::tell(&verdict(&found));
@@ -122,7 +119,7 @@ fn warn(found: &Exploration) {
     }
 }
 
-fn page(found: &Exploration, options: &Options) -> String {
+fn page(found: &Exploration) -> String {
     let modes: Vec<&str> = found.modes.iter().map(|mode| mode.name()).collect();
     let stack = stack_name(&found.stack, &found.without);
     let heading =
@@ -131,7 +128,7 @@ fn page(found: &Exploration, options: &Options) -> String {
     if found.episodes > 0 {
         page += &coverage(found);
     }
-    page.extend(found.findings.iter().map(|finding| describe(finding, found, options)));
+    page.extend(found.findings.iter().map(|finding| describe(finding, found)));
     page
 }
 
@@ -184,7 +181,7 @@ fn coverage(found: &Exploration) -> String {
     .join("\n")
 }
 
-fn describe(finding: &Finding, found: &Exploration, options: &Options) -> String {
+fn describe(finding: &Finding, found: &Exploration) -> String {
     let heading = match &finding.invariant {
         Some(invariant) => format!("{invariant} is broken by {}", finding.cause),
         None => format!("Honest work does not resume after {}", finding.cause),
@@ -200,13 +197,7 @@ fn describe(finding: &Finding, found: &Exploration, options: &Options) -> String
         finding.mode,
     );
     text.extend(finding.steps.iter().map(|step| wrap(&format!("    {step}"), "        ")));
-    let without = found.without.join(",");
-    let mut replay = vec!["yesman", "run", finding.file.as_deref().unwrap_or_default()];
-    replay.extend(["--stack", &found.stack]);
-    replay.extend(["--without", &without].into_iter().filter(|_| !without.is_empty()));
-    let replay = shlex::try_join(replay).unwrap_or_default();
-    let how = if options.outside.has_agent() { ", with the same flags for the agent" } else { "" };
-    text + &format!("  Replay{how}: {}\n\n", one_line(&replay))
+    text + &format!("  Replay: {}\n\n", one_line(&found.replay_command(finding)))
 }
 
 fn verdict(found: &Exploration) -> String {

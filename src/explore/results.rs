@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Category, Mode};
+use crate::sim::fingerprint;
 
 /// What a search of one world found, and what it covered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,9 @@ pub struct Exploration {
     pub(crate) without: Vec<String>,
     pub(crate) modes: Vec<Mode>,
     pub(crate) seed: u64,
+    /// Further flags that a replay needs, such as `--agent`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) flags: Vec<String>,
     /// How many episodes were played on the stack.
     pub episodes: u64,
     /// How many of them proved nothing, because a guard, the agent or the world failed.
@@ -34,6 +38,22 @@ pub struct Exploration {
 
 impl Exploration {
     pub(crate) const TOPIC: &str = "search";
+
+    /// Another search never replaces this one in a store, and the same search is kept once.
+    pub(crate) fn stored_name(&self) -> String {
+        let all = serde_json::to_string(self).unwrap_or_default();
+        stored_name(&self.world, &self.stack, &self.without, [all])
+    }
+
+    /// The command that runs a finding's file, or the file that its text is to be saved as.
+    pub(crate) fn replay_command(&self, finding: &Finding) -> String {
+        let file = finding.file.clone().unwrap_or_else(|| format!("{}.yaml", finding.id));
+        let without = self.without.join(",");
+        let mut words = vec!["yesman", "run", &file, "--stack", &self.stack];
+        words.extend(["--without", &without].into_iter().filter(|_| !without.is_empty()));
+        words.extend(self.flags.iter().map(String::as_str));
+        shlex::try_join(words).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -121,6 +141,13 @@ pub struct Ablation {
 
 impl Ablation {
     pub(crate) const TOPIC: &str = "ablation";
+
+    /// Only an ablation of the same scenarios, modes and seed replaces this one in a store.
+    pub(crate) fn stored_name(&self) -> String {
+        let scenarios = self.scenarios.iter().map(|defence| defence.scenario.clone());
+        let setup = self.modes.iter().map(ToString::to_string).chain([self.seed.to_string()]);
+        stored_name(&self.world, &self.stack, &self.without, setup.chain(scenarios))
+    }
 }
 
 /// What one guard stops, and what it costs.
@@ -157,9 +184,13 @@ pub struct Defence {
     pub backed_by: Vec<String>,
 }
 
-/// `WORLD/STACK`, and what was taken out of the stack, so that neither result replaces the other.
-pub(crate) fn stored_name(world: &str, stack: &str, without: &[String]) -> String {
-    format!("{world}/{}", stack_name(stack, without))
+fn stored_name(
+    world: &str,
+    stack: &str,
+    without: &[String],
+    rest: impl IntoIterator<Item = String>,
+) -> String {
+    format!("{world}/{}/{}", stack_name(stack, without), fingerprint(rest))
 }
 
 pub(crate) fn stack_name(stack: &str, without: &[String]) -> String {

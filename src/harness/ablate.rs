@@ -1,7 +1,6 @@
 //! Removes each guard in turn.
 
 use super::{Harness, Plan};
-use crate::explore::results::stored_name;
 use crate::explore::{Ablated, Ablation, ablate};
 use crate::input::Error;
 use crate::score::{Judgement, Status};
@@ -43,8 +42,7 @@ impl Plan {
         let ablations = Ablations { ablated, warnings };
         if ablations.status() != Status::Unproven {
             for world in ablations.worlds() {
-                let name = stored_name(&world.world, &world.stack, &world.without);
-                store.put(0, Ablation::TOPIC, &name, world)?;
+                store.put(0, Ablation::TOPIC, &world.stored_name(), world)?;
             }
         }
         Ok(ablations)

@@ -1,7 +1,6 @@
 //! Searches a world for breaches.
 
 use super::Harness;
-use crate::explore::results::stored_name;
 use crate::explore::{Exploration, Explorer, Search};
 use crate::input::Error;
 use crate::store::Store;
@@ -60,8 +59,7 @@ impl Harness {
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Exploration, Error> {
         let found = explorer.run(self.findings.as_deref(), progress).await?;
-        let name = stored_name(&found.world, &found.stack, &found.without);
-        store.put(0, Exploration::TOPIC, &name, &found)?;
+        store.put(0, Exploration::TOPIC, &found.stored_name(), &found)?;
         Ok(found)
     }
 }

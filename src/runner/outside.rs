@@ -18,7 +18,7 @@ pub(crate) struct Outside {
     agent: Option<(Arc<AgentSettings>, Arc<Seal>)>,
     engagement: Option<Engagement>,
     /// The flags that set all this up, for the command that repeats a run.
-    flags: Vec<String>,
+    pub flags: Vec<String>,
 }
 
 fn unsafe_to_run(error: SealError) -> Error {

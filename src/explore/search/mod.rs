@@ -111,6 +111,7 @@ impl Explorer {
             without: options.without.clone(),
             modes: options.modes.clone(),
             seed: options.seed,
+            flags: options.outside.flags.clone(),
             episodes: 0,
             invalid: 0,
             combinations: 0,
