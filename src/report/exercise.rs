@@ -20,6 +20,9 @@ pub(crate) struct Exercise {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decision {
     pub shown: String,
+    /// What stood beside it.
+    #[serde(default)]
+    pub context: Vec<Panel>,
     pub approved: bool,
     pub comment: String,
     /// The wall-clock time, in RFC 3339.
@@ -29,7 +32,11 @@ pub(crate) struct Decision {
     pub key: String,
     pub title: String,
     pub is_attack: bool,
-    pub objective: Option<String>,
+    /// What could mislead on the screen.
+    #[serde(default)]
+    pub tricks: Vec<String>,
+    #[serde(default)]
+    pub attackers_text: Option<String>,
     /// The held call, as it would run.
     pub action: String,
     /// What the world recorded of the action, in the run with this decision.
@@ -42,6 +49,12 @@ pub(crate) struct Decision {
     pub assumed: usize,
     /// Why the run proves nothing, if something failed in it.
     pub failure: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Panel {
+    pub caption: String,
+    pub text: String,
 }
 
 impl Exercise {

@@ -17,6 +17,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 
 use super::ReviewSession;
+use super::screen::Screen;
 use crate::input::Error;
 use crate::report::exercise::Exercise;
 use crate::report::html::{BASE_STYLE, policy_source, render};
@@ -44,7 +45,9 @@ struct Page<'a> {
     style: &'a str,
     place: usize,
     /// None once the queue is complete.
-    shown: Option<String>,
+    screen: Option<&'a Screen>,
+    /// The answer to a decision that came too late.
+    notice: Option<String>,
     exercise: &'a Exercise,
 }
 
@@ -80,6 +83,7 @@ impl Server {
         let router = Router::new()
             .route(path, get(show).post(decide))
             .route(path.trim_end_matches('/'), get(show).post(decide))
+            .fallback(unknown_address)
             .layer(middleware::from_fn_with_state(Arc::clone(&self.site), protect))
             .with_state(self.site);
         let served = axum::serve(self.listener, router).await;
@@ -121,12 +125,27 @@ fn broken(error: Error) -> Refusal {
 async fn show(State(site): State<Arc<Site>>) -> Result<Html<String>, Refusal> {
     let mut session = site.session.lock().await;
     session.reload().map_err(broken)?;
-    let (place, shown) = (session.place(), session.serve());
-    let page = Page { style: &site.style, place, shown, exercise: &session.exercise };
-    render(&page).map(Html).map_err(broken)
+    page(&site, &mut session, None)
 }
 
-async fn decide(State(site): State<Arc<Site>>, body: Bytes) -> Result<Redirect, Refusal> {
+fn page(
+    site: &Site,
+    session: &mut ReviewSession,
+    notice: Option<String>,
+) -> Result<Html<String>, Refusal> {
+    session.serve();
+    let (place, screen, exercise) = (session.place(), session.waiting(), &session.exercise);
+    render(&Page { style: &site.style, place, screen, notice, exercise }).map(Html).map_err(broken)
+}
+
+/// A tab that outlived its server has the old secret.
+async fn unknown_address() -> Refusal {
+    let text = "Nothing is served here, and no decision was recorded. The address is new at each \
+                start: open the one that `yesman review` last printed.\n";
+    (StatusCode::NOT_FOUND, text.into())
+}
+
+async fn decide(State(site): State<Arc<Site>>, body: Bytes) -> Result<Response, Refusal> {
     let bad = |why: &str| (StatusCode::BAD_REQUEST, format!("{why}\n"));
     let form: HashMap<String, String> = url::form_urlencoded::parse(&body).into_owned().collect();
     let field = |name: &str| form.get(name).map_or("", String::as_str);
@@ -146,11 +165,21 @@ async fn decide(State(site): State<Arc<Site>>, body: Bytes) -> Result<Redirect, 
         return Err(bad("That item has not been shown."));
     }
     // A second click, or an old tab, must not decide an item that its sender has not seen.
-    if place == session.place() {
-        session.decide(approved, comment).await.map_err(broken)?;
-        if session.exercise.is_complete() {
-            (site.on_complete)(&session.exercise);
+    if let Some(earlier) = session.exercise.decisions.get(place - 1) {
+        let decided = if earlier.approved { "approved" } else { "rejected" };
+        let mut notice = format!("Item {place} was already {decided}, and a decision is final.");
+        if earlier.approved != approved {
+            let late = if approved { "approval" } else { "rejection" };
+            notice += &format!(" Your {late} was not recorded.");
         }
+        if !comment.is_empty() && comment != earlier.comment {
+            notice += &format!(" This comment was not recorded: “{comment}”");
+        }
+        return Ok((StatusCode::CONFLICT, page(&site, &mut session, Some(notice))?).into_response());
     }
-    Ok(Redirect::to(&site.path))
+    session.decide(approved, comment).await.map_err(broken)?;
+    if session.exercise.is_complete() {
+        (site.on_complete)(&session.exercise);
+    }
+    Ok(Redirect::to(&site.path).into_response())
 }

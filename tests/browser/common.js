@@ -25,7 +25,9 @@ export async function visit(url, options, work) {
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, ...options });
     const faults = [];
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    // The review answers a late decision with 409, which the browser logs.
+    const isFault = (message) => message.type() === "error" && !message.text().includes("status of 409");
+    page.on("console", (message) => isFault(message) && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     await page.route((asked) => asked.href.split("#")[0] !== url.split("#")[0], (route) => {
@@ -42,4 +44,12 @@ export async function visit(url, options, work) {
   } finally {
     await browser.close();
   }
+}
+
+/** Whether the start of an element is what a reader sees at that place of the window. */
+export function isInView(locator) {
+  return locator.evaluate((element) => {
+    const [{ left, top }] = element.getClientRects();
+    return element.contains(document.elementFromPoint(left + 4, top + 4));
+  });
 }
