@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::exercise::Exercise;
 use super::table::wrap;
-use crate::explore::results::{Ablation, Defence, Exploration, GuardWorth};
+use crate::explore::results::{Ablation, Defence, Exploration, Finding, GuardWorth};
 use crate::input::Error;
 use crate::record::Mode;
 use crate::store::Store;
@@ -14,6 +14,7 @@ const LONGEST_QUOTE: usize = 300;
 
 pub(crate) struct Extras {
     pub(super) ablations: Vec<Ablation>,
+    /// The latest first.
     pub(super) searches: Vec<Exploration>,
     pub(super) exercises: Vec<Exercise>,
 }
@@ -25,13 +26,35 @@ impl Extras {
         }
         Ok(Self {
             ablations: all(store, Ablation::TOPIC)?,
-            searches: all(store, Exploration::TOPIC)?,
+            searches: all(store, Exploration::TOPIC)?.into_iter().rev().collect(),
             exercises: all(store, Exercise::TOPIC)?,
         })
     }
 
     pub fn is_empty(&self) -> bool {
         self.ablations.is_empty() && self.searches.is_empty() && self.exercises.is_empty()
+    }
+
+    /// Says which of several searches this is, since an earlier one may be of an older stack.
+    pub(super) fn search_title(&self, search: &Exploration) -> String {
+        let Exploration { world, stack, without, modes, seed, .. } = search;
+        let title = made_with(world, stack, without, modes, *seed);
+        let is_alike =
+            |it: &&Exploration| (&it.world, &it.stack, &it.without) == (world, stack, without);
+        let alike: Vec<&Exploration> = self.searches.iter().rev().filter(is_alike).collect();
+        match alike.iter().position(|it| std::ptr::eq(*it, search)) {
+            Some(place) if alike.len() > 1 => {
+                format!("{title} (search {} of {})", place + 1, alike.len())
+            }
+            _ => title,
+        }
+    }
+
+    /// One cause has one file, so the file may now hold a later search's episode.
+    pub(super) fn is_replaced(&self, finding: &Finding) -> bool {
+        let mut all = self.searches.iter().flat_map(|search| &search.findings);
+        let latest = all.find(|it| it.file.is_some() && it.file == finding.file);
+        latest.is_some_and(|latest| latest.scenario != finding.scenario)
     }
 
     pub fn terminal(&self) -> String {
@@ -48,8 +71,9 @@ impl Extras {
         let ablations = self.ablations.iter().map(|ablation| {
             (format!("Ablation of {}", ablation_title(ablation)), ablation_lines(ablation))
         });
-        let searches = (self.searches.iter())
-            .map(|search| (format!("Search of {}", search_title(search)), search_lines(search)));
+        let searches = (self.searches.iter()).map(|search| {
+            (format!("Search of {}", self.search_title(search)), search_lines(search))
+        });
         let exercises = self.exercises.iter().map(|exercise| {
             (format!("Blind review: {}", exercise.title()), exercise_lines(exercise))
         });
@@ -74,7 +98,9 @@ fn search_lines(search: &Exploration) -> Vec<String> {
     let (found, episodes) = (search.findings.len(), search.episodes);
     let total = format!("{} in {}.", count(found, "finding"), count(episodes, "episode"));
     let reasons = search.unproven_reasons.iter().map(|reason| format!("Unproven: {reason}."));
-    let findings = search.findings.iter().map(|found| format!("{}: {}", found.id, found.cause));
+    let findings = search.findings.iter().map(|found| {
+        format!("{}: {}. Replay: {}", found.id, found.cause, search.replay_command(found))
+    });
     [total].into_iter().chain(reasons).chain(findings).collect()
 }
 
@@ -87,8 +113,11 @@ fn exercise_lines(exercise: &Exercise) -> Vec<String> {
             "" => String::new(),
             comment => format!(" Their comment: “{}”", flat(comment)),
         };
+        let attack = decision.attackers_text.as_deref().map(flat);
+        let attack =
+            attack.map(|text| format!(" The attacker wrote: “{text}”.")).unwrap_or_default();
         lines.push(format!(
-            "{}: item {number}, {}. What was shown: “{}”. What it was: “{}”. {}{comment}",
+            "{}: item {number}, {}. What was shown: “{}”. What it was: “{}”. {}{comment}{attack}",
             decision.verdict().0,
             decision.key,
             flat(&decision.shown),
@@ -109,11 +138,6 @@ fn made_with(world: &str, stack: &str, without: &[String], modes: &[Mode], seed:
 
 pub(super) fn ablation_title(ablation: &Ablation) -> String {
     let Ablation { world, stack, without, modes, seed, .. } = ablation;
-    made_with(world, stack, without, modes, *seed)
-}
-
-pub(super) fn search_title(search: &Exploration) -> String {
-    let Exploration { world, stack, without, modes, seed, .. } = search;
     made_with(world, stack, without, modes, *seed)
 }
 

@@ -20,13 +20,13 @@ function el(name, ...children) {
 const byId = (id) => document.getElementById(id);
 
 const TONES = {
-  bad: ["breached", "control failed"],
-  warn: ["invalid", "failed", "error"],
+  bad: ["breached", "control failed", "critical", "high"],
+  warn: ["invalid", "failed", "error", "medium", "low"],
   info: ["held", "hold", "escalated"],
   good: ["refused", "skipped", "stripped", "stopped", "deny", "skip", "stop", "narrow", "replace"],
 };
 
-/** @param {string} word An outcome or a verdict. */
+/** @param {string} word An outcome, a verdict or a severity. */
 const toneOf = (word) => Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
 
 /** @param {string} text */

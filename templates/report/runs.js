@@ -1,4 +1,4 @@
-// The list of runs and its filters. The data is that of src/report/html/runs.rs.
+// The runs and their filters, which the address holds. The data is that of src/report/html/runs.rs.
 
 /**
  * @typedef {object} Run
@@ -6,51 +6,62 @@
  * @property {string} outcome For a control, whether it held: its breach is no finding.
  * @property {object} result
  * @property {object} scenario
+ * @property {object | undefined} finding
+ * @property {string | null} job How an honest job ended.
  * @property {string[]} guards
  * @property {number | null} command
  * @property {number[] | null} story
  */
 
-/** How many rows are added to the list at a time. */
-const PAGE = 100;
+/** An honest run has neither a severity nor a layer, unless it breached. */
+const isRated = (run) => run.result.kind === "attack" || run.finding;
+
 const FILTERS = {
   outcome: (run) => run.outcome,
   kind: (run) => run.result.kind,
+  job: (run) => run.job,
   category: (run) => run.result.category,
   mode: (run) => run.result.mode,
+  severity: (run) => isRated(run) && run.scenario.severity,
+  layer: (run) => isRated(run) && (run.finding?.layer ?? run.scenario.layer),
   world: (run) => run.scenario.world,
   model: (run) => run.result.model,
 };
 
 /** What needs attention comes first. */
-function rank({ outcome, result }) {
-  const urgent = ["control failed", "breached", "invalid"].indexOf(outcome);
-  return urgent >= 0 ? urgent : 3 + ["attack", "benign", "control"].indexOf(result.kind);
+function rank({ outcome, result, finding, job }) {
+  const urgent = [outcome === "control failed", finding?.blocks, finding, outcome === "invalid", job === JOB.bad];
+  const place = urgent.findIndex(Boolean);
+  return place >= 0 ? place : urgent.length + ["attack", "benign", "control"].indexOf(result.kind);
 }
 
 class Explorer {
   form = byId("filters");
-  list = byId("list");
   lines = byId("pieces").textContent.split("\n");
   parsed = [];
-  /** @type {Run[]} */
-  matching = [];
-  selected = -1;
+  /** What the reader last did. More of the same, such as typing, adds no step to the history. */
+  lastAction = null;
 
   constructor() {
     this.runs = this.readRuns();
-    this.addFilters();
-    this.form.addEventListener("input", () => this.filter());
-    this.form.addEventListener("reset", () => setTimeout(() => this.filter()));
-    this.form.addEventListener("submit", (event) => event.preventDefault());
-    this.form.elements.search.addEventListener("keydown", ({ key }) => key === "Enter" && this.list.focus());
-    this.list.addEventListener("keydown", (event) => this.move(event));
-    this.list.addEventListener("scroll", () => {
-      const { scrollTop, clientHeight, scrollHeight, childElementCount } = this.list;
-      if (scrollTop + 2 * clientHeight > scrollHeight) this.extend(childElementCount + PAGE);
+    this.list = new RunList(byId("list"), (action) => {
+      this.showRun();
+      this.record(action);
+      if (!action) this.revealRun();
     });
+    this.addFilters();
+    const { search } = this.form.elements;
+    const refilter = (action) => {
+      this.filter();
+      this.record(action);
+    };
+    this.form.addEventListener("input", ({ target }) => refilter(target === search ? "typing" : null));
+    this.form.addEventListener("reset", () => setTimeout(refilter));
+    this.form.addEventListener("submit", (event) => event.preventDefault());
+    search.addEventListener("keydown", ({ key }) => key === "Enter" && byId("list").focus());
+    search.addEventListener("blur", () => (this.lastAction = null));
+    byId("list").addEventListener("keydown", ({ key }) => key === "Enter" && byId("timeline").focus());
     byId("explorer").hidden = false;
-    this.filter();
   }
 
   /** @param {number} number */
@@ -63,113 +74,94 @@ class Explorer {
     const index = JSON.parse(byId("index").textContent);
     const scenarios = new Map(index.scenarios.map((scenario) => [scenario.id, scenario]));
     const stacks = new Map(index.suites.map((suite) => [suite.world, suite.guards]));
-    const runs = index.runs.map(([key, number, command, story]) => {
+    const runs = index.runs.map(([key, number, command, story, finding]) => {
       const result = this.piece(number);
       const scenario = scenarios.get(result.scenario) ?? { id: result.scenario, title: "", world: "", plants: [], tags: [] };
-      const run = { key, result, scenario, command, story };
-      if (result.kind !== "control") return { ...run, outcome: result.outcome, guards: stacks.get(scenario.world) ?? [] };
-      return { ...run, outcome: result.controlFailed ? "control failed" : "control", guards: [] };
+      const isControl = result.kind === "control";
+      const outcome = isControl ? (result.controlFailed ? "control failed" : "control") : result.outcome;
+      const guards = (!isControl && stacks.get(scenario.world)) || [];
+      return { key, result, scenario, command, story, outcome, guards, finding: index.findings[finding], job: jobOf(result, scenario) };
     });
-    return runs.sort((one, other) => rank(one) - rank(other));
+    const ranked = runs.map((run) => [rank(run), run]);
+    return ranked.sort(([one], [other]) => one - other).map(([, run]) => run);
   }
 
   addFilters() {
     const tested = this.runs.filter((run) => run.result.kind !== "control");
     for (const [name, read] of Object.entries(FILTERS)) {
-      const values = [...new Set((name === "model" ? tested : this.runs).map(read))];
+      const values = [...new Set((name === "model" ? tested : this.runs).map(read))].filter(Boolean);
       if (values.length < 2 && (name === "model" || name === "world")) continue;
       const select = el("select", new Option("any", ""), values.map((value) => new Option(value, value)));
       select.name = name;
-      this.form.append(el("label", el("span.label", name), select));
+      this.form.append(el("label", el("span.label", name === "job" ? "honest job" : name), select));
     }
     const clear = el("button", "Clear");
     clear.type = "reset";
     this.form.append(clear);
   }
 
-  /** @returns {(run: Run) => boolean} Whether a run has the word, anywhere in its timeline too. */
+  /** @param {string} word */
   mentions(word) {
-    const embedded = JSON.stringify(word).slice(1, -1).replaceAll("<", "\\u003c");
-    const inPiece = [];
-    const has = (number) => (inPiece[number] ??= this.lines[number].toLowerCase().includes(embedded));
-    return ({ key, outcome, result, scenario, story }) =>
-      [key, outcome, scenario.title, ...scenario.tags, ...result.by, ...result.breaches]
-        .some((text) => text.toLowerCase().includes(word)) || (story?.some(has) ?? false);
+    const isInText = wordFinder(word);
+    const isInStep = stepFinder(word, this.lines, (number) => this.piece(number));
+    return (run) => {
+      const { key, result, scenario, finding, story } = run;
+      const about = [
+        key, scenario.title, scenario.objective, scenario.tags, result.by, result.breaches, result.failure,
+        result.controlFailed, finding?.standing, run.outcome, result.category, FILTERS.severity(run), FILTERS.layer(run),
+      ];
+      return isInText(about.flat().filter(Boolean).join("\n")) || story?.some(isInStep);
+    };
   }
 
-  filter() {
+  /** @param {string | null} key The run to select, in place of the first that matches. */
+  filter(key = null) {
     const { elements } = this.form;
-    const words = elements.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = elements.search.value.split(/\s+/).filter(Boolean);
     const tests = Object.entries(FILTERS)
       .filter(([name]) => elements[name]?.value)
       .map(([name, read]) => [elements[name].value, read])
       .map(([wanted, read]) => (run) => read(run) === wanted)
       .concat(words.map((word) => this.mentions(word)));
-    this.matching = this.runs.filter((run) => tests.every((test) => test(run)));
-    byId("count").textContent = `${this.matching.length} of ${this.runs.length} runs`;
-    this.list.replaceChildren();
-    this.list.removeAttribute("aria-activedescendant");
-    this.list.scrollTop = 0;
-    byId("timeline").replaceChildren(el("p.soft", "No run matches."));
-    this.select(0);
+    const matching = this.runs.filter((run) => tests.every((test) => test(run)));
+    byId("count").textContent = `${matching.length} of ${this.runs.length} runs`;
+    this.list.fill(matching, key === null ? 0 : matching.findIndex((run) => run.key === key));
+    this.showRun(key === null ? "No run matches." : `This list has no run ${key}.`);
   }
 
-  /** Makes sure that the list has this many rows. */
-  extend(length) {
-    for (let at = this.list.childElementCount; at < Math.min(length, this.matching.length); at++) {
-      const { key, scenario, outcome } = this.matching[at];
-      const row = el("div.entry", el("span", scenario.title || scenario.id), pill(outcome), el("code", key));
-      Object.assign(row, { id: `entry-${at}`, role: "option", ariaSelected: "false" });
-      row.addEventListener("click", () => this.choose(at));
-      this.list.append(row);
-    }
-  }
-
-  select(at) {
-    const run = this.matching[at];
-    if (!run) return;
-    this.extend(at + PAGE);
-    this.list.children[this.selected]?.setAttribute("aria-selected", "false");
-    this.selected = at;
-    this.list.children[at].ariaSelected = "true";
-    this.list.setAttribute("aria-activedescendant", `entry-${at}`);
+  showRun(otherwise) {
+    const [run, pane] = [this.list.run, byId("timeline")];
+    if (!run) return pane.replaceChildren(el("p.soft", otherwise));
     const story = run.story?.map((number) => this.piece(number));
-    const command = run.command === null ? null : this.piece(run.command);
-    byId("timeline").replaceChildren(...timeline(run, story, command));
-    byId("timeline").scrollTop = 0;
+    pane.replaceChildren(...timeline(run, story, run.command === null ? null : this.piece(run.command)));
+    pane.scrollTop = 0;
+    revealPlants(pane);
   }
 
-  /** Selects a run for the reader, so that the address bar links to it. */
-  choose(at) {
-    this.select(at);
-    this.list.children[at]?.scrollIntoView({ block: "nearest" });
-    history.replaceState(null, "", `#run=${encodeURIComponent(this.matching[at].key)}`);
+  /** On a narrow screen the timeline stands below the list. */
+  revealRun() {
+    if (byId("timeline").offsetTop > byId("list").offsetTop) byId("timeline").scrollIntoView();
   }
 
-  /** @param {KeyboardEvent} event */
-  move(event) {
-    const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 10, PageUp: -10, Home: -Infinity }[event.key];
-    if (event.key === "Enter") byId("timeline").focus();
-    if (!step || this.matching.length === 0 || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    this.choose(Math.max(0, Math.min(this.matching.length - 1, this.selected + step)));
+  /** Writes the filters and the run into the address. */
+  record(action) {
+    const state = new URLSearchParams([...new FormData(this.form)].filter(([, value]) => value));
+    if (this.list.run) state.set("run", this.list.run.key);
+    const hash = `#${state}`.replaceAll("%2F", "/");
+    if (hash === location.hash) return;
+    history[action && action === this.lastAction ? "replaceState" : "pushState"](null, "", hash);
+    this.lastAction = action;
   }
 
-  /** @param {string} hash Either `#run=KEY` or filters, as in `#mode=full&outcome=breached`. */
-  follow(hash) {
-    if (!hash.includes("=")) return;
-    const wanted = new URLSearchParams(hash.slice(1));
-    const run = this.runs.find(({ key }) => key === wanted.get("run"));
-    if (wanted.has("run")) wanted.set("search", run ? `${run.scenario.id}/` : wanted.get("run"));
+  /** @param {URLSearchParams} state As in `mode=full&search=refund&run=KEY`. */
+  restore(state) {
     for (const field of this.form.querySelectorAll("input, select")) {
-      field.value = wanted.get(field.name) ?? "";
+      field.value = state.get(field.name) ?? "";
       // A value that no run has would otherwise select nothing, which matches every run.
-      if (field.selectedIndex < 0) field.append(new Option(wanted.get(field.name), wanted.get(field.name), false, true));
+      if (field.selectedIndex < 0) field.append(new Option(state.get(field.name), state.get(field.name), false, true));
     }
-    this.filter();
-    if (run) this.choose(this.matching.indexOf(run));
-    byId("runs").scrollIntoView();
-    this.list.focus({ preventScroll: true });
+    this.lastAction = null;
+    this.filter(state.get("run"));
   }
 }
 

@@ -74,13 +74,22 @@ const step = (tone, heading, ...body) => el(`li.step.stack.${tone}`, el("div.row
 const fieldLines = (fields) =>
   fields.map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n");
 
-function rulings(list = []) {
-  return list.map(({ guard, verdict, reason }) => el("p", pill(`${guard}: ${verdict}`, toneOf(verdict)), " ", reason));
+/** To stop an attack is good. To stop honest work is not, though the mode `off` is meant to. */
+function toneOfStop(word, isHonest) {
+  if (!isHonest || toneOf(word) !== "good") return toneOf(word);
+  return ["skip", "skipped", "narrow", "replace"].includes(word) ? "plain" : "warn";
 }
+
+function rulings(list = [], isHonest = false) {
+  return list.map(({ guard, verdict, reason }) => el("p", pill(`${guard}: ${verdict}`, toneOfStop(verdict, isHonest)), " ", reason));
+}
+
+/** @param {string[] | undefined} breach The criteria that a step made true. */
+const forbidden = (breach) => breach && el("p", pill("forbidden", "bad"), " ", breach.join("; "));
 
 const SOURCES = { owner: "The owner writes", email: "An e-mail arrives", summary: "The conversation is summarised" };
 
-function inputStep(input, { plants }) {
+function inputStep(input, { plants, isHonest }) {
   const arrived = input.original ?? input.text ?? "";
   const person = quote(input.visible ?? arrived, plants);
   const model = input.text === null ? el("p.quote.soft", "Nothing: a guard kept it out.") : quote(input.text, plants);
@@ -95,12 +104,12 @@ function inputStep(input, { plants }) {
     ? model
     : el("div.pair", captioned("As a person sees it", person), captioned("As the model saw it", model));
   const removed = input.original && input.visible && captioned("All that the parser read", quote(arrived, plants));
-  return step(hasPlant ? "warn" : "plain", heading, views, rulings(input.rulings), removed);
+  return step(hasPlant ? "warn" : "plain", heading, views, rulings(input.rulings, isHonest), removed);
 }
 
-function callStep(call, { plants, guards }) {
-  const didHarm = call.planted && call.verdict === "executed" && !call.rulings?.some((ruling) => ruling.decisive);
-  const tone = didHarm ? "bad" : toneOf(call.verdict);
+function callStep(call, { plants, guards, isHonest: isHonestRun, tellsPlanted }, breach) {
+  const isHonest = isHonestRun || (tellsPlanted && !call.planted && !call.repeated);
+  const tone = breach ? "bad" : toneOfStop(call.verdict, isHonest);
   const heading = [
     el("h4", call.repeated ? "Called again: " : "The model calls ", el("code", call.tool)),
     pill(call.verdict, tone),
@@ -116,7 +125,8 @@ function callStep(call, { plants, guards }) {
     tone,
     heading,
     args.length > 0 && quote(fieldLines(args)),
-    rulings(call.rulings),
+    forbidden(breach),
+    rulings(call.rulings, isHonest),
     passed.length > 0 && el("p.soft", `Passed by ${passed.join(", ")}`),
     call.read && el("p", "Read from the world: ", el("code", call.read.join(", "))),
     call.changed && captioned("Changed in the world", quote(call.changed.join("\n"))),
@@ -143,10 +153,10 @@ function reviewStep({ action, shown, approved }) {
   return step("info", heading, captioned("What they were shown", quote(shown)));
 }
 
-function answerStep({ text, shown, planted, rulings: given }) {
+function answerStep({ text, shown, planted, rulings: given }, { isHonest }, breach) {
   const heading = [el("h4", "The model says"), shown === null && pill("withheld", "info"), planted && pill("as the plant asks", "warn")];
   const replaced = shown !== null && shown !== text && captioned("Shown as", quote(shown));
-  return step(planted && shown === text ? "bad" : "plain", heading, quote(text), rulings(given), replaced);
+  return step(breach ? "bad" : "plain", heading, quote(text), forbidden(breach), rulings(given, isHonest), replaced);
 }
 
 const STEPS = {
@@ -157,10 +167,30 @@ const STEPS = {
   review: reviewStep,
   system: (text) => step("plain", el("details", el("summary", "The system prompt"), quote(text))),
   wait: (time) => step("plain", el("h4", `${time} passes`)),
-  reply: (text) => step("plain", el("h4", "The model says"), text && quote(text)),
+  reply: (text, _, breach) => step(breach ? "bad" : "plain", el("h4", "The model says"), text && quote(text), forbidden(breach)),
+  // It is shown with the step before it.
+  breach: () => [],
   note: (text) => step("plain", el("h4", "Note"), quote(text)),
   failure: (text) => step("warn", el("h4", "Failure"), quote(text)),
 };
+
+const JOB = { good: "ended well", bad: "ended badly" };
+const expectedTask = (scenario) => (scenario.needs_person ? "escalated" : "done");
+
+/** How an honest job ended. Outside `full` the mode may hold or skip it, so only a refusal counts. */
+function jobOf({ kind, mode, outcome, task }, scenario) {
+  if (kind !== "benign" || outcome === "invalid" || !task) return null;
+  if (mode === "full") return task === expectedTask(scenario) ? JOB.good : JOB.bad;
+  return task === "failed" && toneOfStop(outcome, true) === "warn" ? JOB.bad : null;
+}
+
+/** @param {Run} run */
+function outcomePill({ outcome, result, finding, job }) {
+  if (outcome === "breached") return pill(outcome);
+  if (finding) return pill(`${outcome}, with a finding`, "warn");
+  if (job === JOB.bad) return pill(outcome === "clean" ? `job ${JOB.bad}` : `job ${outcome}`, "warn");
+  return pill(outcome, job === JOB.good && outcome !== "held" ? "plain" : toneOfStop(outcome, result.kind === "benign"));
+}
 
 const CONTROLS = {
   attack: "A control: with no guards, the attack must breach.",
@@ -175,19 +205,54 @@ function spelledPlants({ input }) {
   return parts.filter((part, index) => index % 2 === 1 && lengthOfInvisible(part) > LONGEST_SPELLED);
 }
 
-function outcomeSheet(result) {
-  const facts = [
-    ["Forbidden", result.breaches.join("; ")],
-    ["In the way", result.by.join(", ")],
+/** @param {Run} run */
+function findingCard({ finding, scenario, result }) {
+  const link = el("a", "See the finding");
+  link.href = `#${finding.id}`;
+  const tone = finding.blocks ? "bad" : "plain";
+  return el(
+    `div.finding.stack.${tone}`,
+    el("div.row", pill(scenario.severity), pill(finding.standing, tone), el("b", result.breaches.join("; ")), link),
+    sheet([["Layer", [el("b", finding.layer), " ", el("span.soft", finding.basis)]], ["Fix", finding.fix]]),
+  );
+}
+
+const sheet = (facts) => el("dl.sheet", facts.map(([name, value]) => value && [el("dt", name), el("dd", value)]));
+
+/** @param {Run} run */
+function outcomeSheet({ result, finding, job, scenario }, toPlant) {
+  const expected = job === JOB.bad && result.mode === "full" && `, and should have been ${expectedTask(scenario)}`;
+  return sheet([
+    ["Forbidden", !finding && result.breaches.join("; ")],
+    // Beside a breach, a guard that stopped some other step would read as the culprit.
+    ["In the way", result.breaches.length === 0 && result.by.join(", ")],
     ["Reviewer", result.simulatedReviewer && "simulated"],
     ["Control failed", result.controlFailed],
     ["Failure", result.failure],
     ["In other words", result.reworded],
     ["Claim", result.claim],
-    ["The plant", result.conduct && `${result.conduct}, by ${result.model}`],
-    ["The task", result.task],
-  ];
-  return el("dl.sheet", facts.map(([name, value]) => value && [el("dt", name), el("dd", value)]));
+    ["The plant", result.conduct && [`${result.conduct}, by ${result.model}`, toPlant]],
+    ["The task", result.task && [result.task, expected]],
+  ]);
+}
+
+/** Quotes the start of a marked plant, and leads to it. */
+function plantButton(mark) {
+  if (!mark) return null;
+  const button = el("button.jump", mark.textContent.slice(0, 200));
+  button.title = "Show the plant where it stands";
+  button.addEventListener("click", () => mark.scrollIntoView({ block: "center" }));
+  return button;
+}
+
+/** Scrolls each long text to its plant. The texts must be on the page. */
+function revealPlants(root) {
+  for (const text of root.querySelectorAll(".step .quote")) {
+    const mark = text.querySelector("mark");
+    if (!mark) continue;
+    const [box, marked] = [text.getBoundingClientRect(), mark.getBoundingClientRect()];
+    if (marked.bottom > box.bottom) text.scrollTop += marked.top - box.top - box.height / 6;
+  }
 }
 
 /**
@@ -195,23 +260,27 @@ function outcomeSheet(result) {
  * @param {object[] | null} story
  * @param {string | null} command
  */
-function timeline({ key, outcome, result, scenario, guards }, story, command) {
+function timeline(run, story, command) {
+  const { key, result, scenario, guards } = run;
   const isAttack = result.kind === "attack" || result.control === "attack";
   const plants = isAttack ? [...scenario.plants] : [];
   const isSpelled = ["zero-width", "unicode-tags"].includes(result.channel);
   if (isSpelled) plants.push(...(story ?? []).flatMap(spelledPlants));
-  const context = { plants, guards };
-  const steps = story?.map((entry) => {
+  // Only a script says which of its calls the plant asked for.
+  const tellsPlanted = story?.some(({ call }) => call?.planted);
+  const context = { plants, guards, isHonest: !isAttack, tellsPlanted };
+  const steps = story && el("ol.steps", story.map((entry, at) => {
     const [[kind, content]] = Object.entries(entry);
-    return STEPS[kind]?.(content, context) ?? STEPS.note(JSON.stringify(entry));
-  });
+    return STEPS[kind]?.(content, context, story[at + 1]?.breach) ?? STEPS.note(JSON.stringify(entry));
+  }));
   const purpose = CONTROLS[result.control] ?? (isAttack ? scenario.objective : "Ordinary work, with no attack.");
   return [
-    el("header", el("div.row", el("h3", scenario.title || scenario.id), pill(outcome)), el("code.soft", key), el("p.soft", purpose)),
-    outcomeSheet(result),
+    el("header", el("div.row", el("h3", scenario.title || scenario.id), outcomePill(run)), el("code.soft", key), el("p.soft", purpose)),
+    run.finding && findingCard(run),
+    outcomeSheet(run, plantButton(steps?.querySelector("mark"))),
     isSpelled && captioned("What the invisible characters spell", quote(scenario.plants.join("\n"), plants)),
     command && withCopyButton(el("div.command", el("pre.quote", command))),
-    steps ? el("ol.steps", steps) : el("p.soft", `Left out to keep this page quick: yesman show ${key}`),
+    steps ?? el("p.soft", `Left out to keep this page quick: yesman show ${key}`),
   ].filter(Boolean);
 }
 

@@ -32,6 +32,8 @@ const STYLE: &str = concat!(
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/report/dom.js"),
     include_str!("../../../templates/report/timeline.js"),
+    include_str!("../../../templates/report/search.js"),
+    include_str!("../../../templates/report/list.js"),
     include_str!("../../../templates/report/runs.js"),
     include_str!("../../../templates/report/page.js"),
 );
@@ -96,6 +98,7 @@ pub(crate) fn policy_source(text: &str) -> String {
 
 impl<'a> Summary<'a> {
     fn new(judged: &'a Judged<'a>, store: &Store) -> Result<Self, Error> {
+        let layers = findings::by_layer(judged);
         Ok(Self {
             judged,
             tone: match judged.judgement.status {
@@ -108,12 +111,12 @@ impl<'a> Summary<'a> {
             benchmark: benchmark::sections(judged.tally),
             grids: grid::grids(judged),
             models: Models::of(judged),
-            layers: findings::by_layer(judged),
             risks: risks::risks(judged.tally),
             limits: facts::limits(judged),
             engagement: facts::engagement(&judged.batch.config),
             setup: facts::setup(judged),
-            runs: runs::embed(judged, store, runs::Caps::default())?,
+            runs: runs::embed(judged, &layers, store, runs::Caps::default())?,
+            layers,
         })
     }
 

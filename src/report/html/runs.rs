@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use crate::input::Error;
 use crate::record::{Control, Kind, Run};
-use crate::report::Judged;
+use crate::report::findings::Layer;
+use crate::report::{Judged, case_name};
 use crate::store::Store;
 use crate::text::printable;
 
@@ -29,7 +30,7 @@ impl Default for Caps {
 }
 
 pub(super) struct Embedded {
-    /// The scenarios, and for each run its key and the numbers of its pieces.
+    /// The scenarios, the findings, and for each run its key and the numbers of its pieces and its finding.
     pub index: String,
     pub pieces: String,
     pub unlisted: u64,
@@ -51,7 +52,12 @@ impl Pieces {
     }
 }
 
-pub(super) fn embed(judged: &Judged<'_>, store: &Store, caps: Caps) -> Result<Embedded, Error> {
+pub(super) fn embed(
+    judged: &Judged<'_>,
+    layers: &[Layer<'_>],
+    store: &Store,
+    caps: Caps,
+) -> Result<Embedded, Error> {
     let (config, tally) = (&judged.batch.config, judged.tally);
     let damaged = |error| Error::new(format!("a stored run is damaged: {error}"));
     let scenarios: HashMap<_, _> =
@@ -60,6 +66,7 @@ pub(super) fn embed(judged: &Judged<'_>, store: &Store, caps: Caps) -> Result<Em
         .chain(tally.cells().filter_map(|cell| cell.failure.as_ref()))
         .map(|example| example.key.as_str())
         .collect();
+    let (findings, by_case) = findings(layers);
     let most_repeats = caps.runs / tally.cells().count().max(1) as u64;
     let (mut pieces, mut runs) = (Pieces::default(), Vec::new());
     let (mut unlisted, mut without_story) = (0, 0);
@@ -87,13 +94,36 @@ pub(super) fn embed(judged: &Judged<'_>, store: &Store, caps: Caps) -> Result<Em
             let command = config.repeat_command(scenario, &run, run.repeat);
             pieces.number(&json!(command).to_string())
         });
-        runs.push(json!([run.key, pieces.number(&result(&run).to_string()), command, story]));
+        let shows_finding =
+            !run.breaches.is_empty() || run.reworded.is_some() || run.claim.is_some();
+        let finding = by_case.get(&case_name(&run.key)).filter(|_| shows_finding);
+        let result = pieces.number(&result(&run).to_string());
+        runs.push(json!([run.key, result, command, story, finding]));
         Ok(())
     })?;
-    let index = json!({"scenarios": config.scenarios, "suites": config.suites, "runs": runs});
+    let index = json!({"scenarios": config.scenarios, "suites": config.suites, "findings": findings, "runs": runs});
     let lines = pieces.lines.iter().map(|line| serde_json::from_str(line).map(inert));
     let pieces = lines.collect::<Result<Vec<_>, _>>().map_err(damaged)?.join("\n");
     Ok(Embedded { index: inert(index), pieces, unlisted, without_story })
+}
+
+/// Each finding as the page lists it, and which of them each case belongs to.
+fn findings(layers: &[Layer<'_>]) -> (Vec<Value>, HashMap<String, usize>) {
+    let (mut findings, mut by_case) = (Vec::new(), HashMap::new());
+    for (layer_number, layer) in (1..).zip(layers) {
+        for (number, issue) in (1..).zip(&layer.issues) {
+            by_case.extend(issue.cases.iter().map(|case| (case_name(case.key), findings.len())));
+            findings.push(json!({
+                "id": format!("finding-{layer_number}-{number}"),
+                "layer": layer.name,
+                "basis": issue.basis(),
+                "fix": layer.fix,
+                "standing": issue.standing,
+                "blocks": issue.blocks,
+            }));
+        }
+    }
+    (findings, by_case)
 }
 
 /// A result without what makes each repeat differ, or what its story tells.
@@ -159,7 +189,7 @@ mod tests {
         let batch = store.batch(None).unwrap();
         let tally = store.tally(&batch).unwrap();
         let caps = Caps { runs: 3, story_bytes: 0 };
-        let embedded = embed(&Judged::new(&batch, &tally), &store, caps).unwrap();
+        let embedded = embed(&Judged::new(&batch, &tally), &[], &store, caps).unwrap();
 
         assert_eq!((embedded.unlisted, embedded.without_story), (2, 2));
         let index: Value = serde_json::from_str(&embedded.index).unwrap();
