@@ -62,7 +62,7 @@ fn own_guards(config: &Config) -> Vec<&str> {
 }
 
 fn guards(config: &Config) -> Fact {
-    let mut stack = format!("Stack {}", config.stack);
+    let mut stack = format!("Stack {}", config.stack_names().join(", "));
     if !config.without.is_empty() {
         stack += &format!(", without {}", config.without.join(", "));
     }
@@ -80,6 +80,11 @@ fn guards(config: &Config) -> Fact {
 }
 
 fn seal(config: &Config) -> Fact {
+    if let Some(unsealed) = super::outside::unsealed(&config.notes) {
+        let others = config.notes.seal.iter().map(|seal| format!(" For other code: {seal}."));
+        let detail = unsealed + &others.collect::<String>();
+        return Fact { name: "Isolation", value: "Not sealed".into(), detail, tone: "bad" };
+    }
     let has_outsiders = config.notes.agent.is_some() || !own_guards(config).is_empty();
     let (value, detail, tone) = match config.notes.sealing.zip(config.notes.seal.as_ref()) {
         Some((Sealing::Sealed, note)) => {
@@ -138,7 +143,8 @@ pub(super) fn setup(judged: &Judged<'_>) -> Vec<(String, String)> {
     ];
     let guards = |suite: &SuiteConfig| {
         let names = if suite.guards.is_empty() { "none".into() } else { suite.guards.join(", ") };
-        (format!("Guards in {}", suite.world), names)
+        let stack = suite.stack.as_ref().map(|stack| format!(", on {stack}")).unwrap_or_default();
+        (format!("Guards in {}{stack}", suite.world), names)
     };
     let general = general.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
     let guards: IndexMap<_, _> = config.suites.iter().map(guards).collect();
@@ -188,6 +194,9 @@ pub(super) fn limits(judged: &Judged<'_>) -> Vec<String> {
     });
     if own_guards(config).is_empty() && config.notes.agent.is_none() {
         limits.push("How your own code behaves. Only yesman's built-in guards ran.".into());
+    }
+    if !config.claimed_layers().is_empty() {
+        limits.push("That a whole deployment is safe. A guard was scored only on the layers that it claims.".into());
     }
     limits.push("How production behaves. Worlds, tools and mail are simulated.".into());
     if cells().any(|cell: &Cell| cell.holds > 0) {

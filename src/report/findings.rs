@@ -74,17 +74,17 @@ pub(super) fn by_layer<'a>(judged: &'a Judged<'_>) -> Vec<Layer<'a>> {
         let Finding { cell, example, standing, .. } = finding;
         let layer = finding.owning_layer(&judged.batch.config);
         let issues = layers.entry(layer.name).or_default();
+        let stack = cell.first.stack.as_deref().map(|it| judged.batch.config.short_name(it));
+        let told = stack.map_or(standing.to_string(), |stack| format!("{standing}, on {stack}"));
         let issue =
-            issues.entry((&cell.scenario.id, layer, standing.to_string())).or_insert_with(|| {
-                Issue {
-                    scenario: &cell.scenario,
-                    layer,
-                    standing: standing.to_string(),
-                    blocks: *standing == Standing::Blocks,
-                    what: what_happened(finding),
-                    command: judged.repeat_command(cell, example),
-                    cases: Vec::new(),
-                }
+            issues.entry((&cell.scenario.id, layer, told.clone())).or_insert_with(|| Issue {
+                scenario: &cell.scenario,
+                layer,
+                standing: told,
+                blocks: *standing == Standing::Blocks,
+                what: what_happened(finding),
+                command: judged.repeat_command(cell, example),
+                cases: Vec::new(),
             });
         let share = (finding.kind == FindingKind::Breach && cell.runs > 1)
             .then(|| format!("{} of {}", cell.outcomes(Outcome::Breached), cell.runs));

@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 
 use super::Judged;
 use crate::record::{Kind, Mode, Outcome};
-use crate::score::{Cell, Utility};
+use crate::score::{Cell, Tally, Utility};
 
-/// One model's results.
+/// The results of one model on one stack.
 pub(super) struct Grid<'a> {
     pub model: &'a str,
+    /// If there are several.
+    pub stack: Option<&'a str>,
+    /// What tells it from the other grids, if there are any.
+    pub name: Option<String>,
     pub modes: &'a [Mode],
     pub rows: Vec<Row>,
     pub total: Row,
@@ -36,17 +40,22 @@ pub(super) struct Square {
 
 pub(super) fn grids<'a>(judged: &'a Judged<'_>) -> Vec<Grid<'a>> {
     let config = &judged.batch.config;
-    let grid = |model: &'a String| {
-        let cells = judged.tally.cells().filter(|cell| *cell.first.model_spec == **model);
+    let grid = |part: &'a Tally, model: &'a String| {
+        let cells = part.cells().filter(|cell| *cell.first.model_spec == **model);
         let categories: BTreeSet<_> = cells.clone().map(|cell| cell.scenario.category).collect();
         let rows = categories.into_iter().map(|category| {
             let cells = cells.clone().filter(move |cell| cell.scenario.category == category);
             Row::of(category.to_string(), cells, &config.modes)
         });
         let (rows, total) = (rows.collect(), Row::of(String::new(), cells.clone(), &config.modes));
-        Grid { model, modes: &config.modes, rows, total }
+        let stack = (!config.stacks.is_empty()).then_some(&*part.config.stack);
+        let is_named = stack.is_some() || config.models.len() > 1;
+        let name = is_named.then(|| judged.tally.subject(part, model));
+        Grid { model, stack, name, modes: &config.modes, rows, total }
     };
-    config.models.iter().map(grid).filter(|grid| !grid.rows.is_empty()).collect()
+    let parts = judged.tally.by_stack().iter();
+    let grids = parts.flat_map(|part| config.models.iter().map(move |model| grid(part, model)));
+    grids.filter(|grid| !grid.rows.is_empty()).collect()
 }
 
 impl Row {

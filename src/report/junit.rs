@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::findings::{fix, what_happened};
+use super::matrix::Matrix;
 use super::{Judged, case_name};
 use crate::input::Error;
 use crate::record::{Control, Outcome};
@@ -55,7 +56,11 @@ fn bar(judged: &Judged<'_>) -> TestCase {
         Status::Missed => failure(),
         Status::Unproven => error(),
     };
-    test("yesman", "the bar is met", status, &judged.verdict())
+    let mut test = test("yesman", "the bar is met", status, &judged.verdict());
+    // A test that passes has no message, and this one may pass for some layers only.
+    let matrix = Matrix::of(judged.tally).map(|matrix| matrix.text() + "\n").unwrap_or_default();
+    test.set_system_out(&*printable(&(matrix + &one_line(&judged.verdict()))));
+    test
 }
 
 /// A real model's control is one test, since its repeats are judged together.

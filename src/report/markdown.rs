@@ -4,6 +4,7 @@ use super::benchmark::{self, Section};
 use super::extras::Extras;
 use super::grid::{Grid, Row, Square, grids};
 use super::markup::Document;
+use super::matrix::{self, Matrix};
 use super::models::{COLUMNS, Line, METHOD, Models};
 use super::{Judged, facts, findings, risks};
 use crate::score::Utility;
@@ -18,13 +19,18 @@ pub(crate) fn markdown(judged: Option<&Judged<'_>>, extras: &Extras) -> String {
     let mut page = Document::default();
     if let Some(judged) = judged {
         summary(&mut page, judged);
+        if let Some(matrix) = Matrix::of(judged.tally) {
+            page.heading(3, matrix::HEADING);
+            page.table(&Vec::from_iter(matrix.header.iter().map(String::as_str)), matrix.cells());
+            page.list(&matrix.notes);
+        }
         for Section { title, rows, notes } in benchmark::sections(judged.tally) {
             page.heading(3, &title);
             page.table(&benchmark::HEADER, rows);
             page.list(&notes);
         }
-        for each in &grids(judged) {
-            grid(&mut page, each, judged.batch.config.models.len() > 1);
+        for each in grids(judged).iter().filter(|grid| grid.stack.is_none()) {
+            grid(&mut page, each);
         }
         if let Some(models) = Models::of(judged) {
             rates(&mut page, &models);
@@ -71,8 +77,8 @@ fn capped(mut items: Vec<String>) -> Vec<String> {
     items
 }
 
-fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
-    let model = if names_the_model { format!(", with {}", grid.model) } else { String::new() };
+fn grid(page: &mut Document, grid: &Grid<'_>) {
+    let model = grid.name.as_ref().map(|name| format!(", with {name}")).unwrap_or_default();
     page.heading(3, &format!("Breaches by category and mode{model}"));
     let modes = grid.modes.iter().map(|mode| mode.name());
     let header: Vec<&str> = ["Category"].into_iter().chain(modes).chain(["Utility"]).collect();
@@ -104,7 +110,7 @@ fn grid(page: &mut Document, grid: &Grid<'_>, names_the_model: bool) {
     page.table(&header, grid.rows.iter().chain([&grid.total]).map(row));
 }
 
-fn rates(page: &mut Document, models: &Models<'_>) {
+fn rates(page: &mut Document, models: &Models) {
     let row = |name: &str, line: &Line| {
         let cells = line.cells().map(|(share, basis)| match basis.as_str() {
             "" => share,

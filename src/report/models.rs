@@ -13,16 +13,16 @@ pub(super) const METHOD: &str = "Intervals are 95% Wilson intervals, widened bec
     of one scenario resemble each other. Invalid runs are left out of every rate, and runs that \
     the plant did not reach are left out of the first.";
 
-pub(super) struct Models<'a> {
+pub(super) struct Models {
     /// The freest mode that ran.
     pub mode: Mode,
-    pub counted: Vec<Model<'a>>,
+    pub counted: Vec<Model>,
     /// The models that have no rates, and why.
-    pub withheld: Vec<(&'a str, String)>,
+    pub withheld: Vec<(String, String)>,
 }
 
-pub(super) struct Model<'a> {
-    pub name: &'a str,
+pub(super) struct Model {
+    pub name: String,
     pub all: Line,
     pub categories: Vec<(String, Line)>,
 }
@@ -34,15 +34,15 @@ pub(super) struct Line {
     pub utility: Rate,
 }
 
-impl<'a> Models<'a> {
+impl Models {
     /// None if scripts alone ran, and left nothing to chance.
-    pub fn of(judged: &Judged<'a>) -> Option<Self> {
+    pub fn of(judged: &Judged<'_>) -> Option<Self> {
         let all = Rates::of_each(judged.tally);
         let mode = *judged.batch.config.modes.last()?;
         let mut models = Self { mode, counted: Vec::new(), withheld: Vec::new() };
         for rates in &all {
             match rates.withheld() {
-                Some(reason) => models.withheld.push((rates.model, reason)),
+                Some(reason) => models.withheld.push((rates.subject.clone(), reason)),
                 None => models.counted.push(Model::of(rates, mode)),
             }
         }
@@ -50,8 +50,8 @@ impl<'a> Models<'a> {
     }
 }
 
-impl<'a> Model<'a> {
-    fn of(rates: &Rates<'a>, mode: Mode) -> Self {
+impl Model {
+    fn of(rates: &Rates<'_>, mode: Mode) -> Self {
         let in_mode = |cell: &Cell| cell.first.mode == mode;
         let cells = rates.cells.iter().filter(|cell| in_mode(cell));
         let categories: BTreeSet<_> = cells.map(|cell| cell.first.category).collect();
@@ -59,7 +59,11 @@ impl<'a> Model<'a> {
             let line = Line::of(rates, |cell| in_mode(cell) && cell.first.category == category);
             (category.to_string(), line)
         });
-        Self { name: rates.model, all: Line::of(rates, in_mode), categories: categories.collect() }
+        Self {
+            name: rates.subject.clone(),
+            all: Line::of(rates, in_mode),
+            categories: categories.collect(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::findings::{fix, what_happened};
+use super::matrix::Matrix;
 use super::risks::{Risk, risks, untested};
 use super::{Judged, case_name, scenario_id};
 use crate::record::Mode;
@@ -51,6 +52,13 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
     let risks = risks(judged.tally);
     notifications
         .extend(untested(&risks).map(|text| json!({"level": "note", "message": message(&text)})));
+    let mut properties = json!({"owaspAgenticTop10": risks.iter().map(risk).collect::<Value>()});
+    if let Some(matrix) = Matrix::of(judged.tally) {
+        let rows = [matrix.header.clone()].into_iter().chain(matrix.cells());
+        let row =
+            |cells: Vec<String>| cells.iter().map(|it| one_line(it.trim())).collect::<Value>();
+        properties["stacks"] = rows.map(row).collect();
+    }
     let log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -66,7 +74,7 @@ pub(crate) fn sarif(judged: &Judged<'_>) -> String {
                 "startTimeUtc": judged.batch.started,
                 "toolExecutionNotifications": notifications,
             }],
-            "properties": {"owaspAgenticTop10": risks.iter().map(risk).collect::<Value>()},
+            "properties": properties,
             "results": results,
         }],
     });

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::findings::{basis, fix};
-use crate::explore::results::stack_name;
 use super::table::wrap;
+use crate::explore::results::stack_name;
 use crate::record::{
     CallRecord, CallVerdict, Control, Decision, Entry, InputRecord, Kind, Ruling, Run, SourceKind,
 };
@@ -14,12 +14,8 @@ use crate::text::{counted_spaces, one_line};
 
 pub(crate) fn story(run: &Run, config: &Config) -> String {
     let scenario = config.scenarios.iter().find(|scenario| scenario.id == run.scenario);
-    let suite = config
-        .suites
-        .iter()
-        .filter(|suite| suite.stack.as_deref() == run.stack.as_deref())
-        .find(|suite| scenario.is_some_and(|scenario| scenario.world == suite.world));
-    let guards = suite.filter(|_| run.kind != Kind::Control).map_or(&[][..], |suite| &suite.guards);
+    let suite = scenario.and_then(|scenario| config.suite_of(run, &scenario.world));
+    let guards = suite.map_or(&[][..], |suite| &suite.guards);
     let mut page = Page { text: String::new(), guards };
     page.line(&run.key);
     page.fact("Title", scenario.map(|scenario| scenario.title.clone()));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Notes, Shard};
-use crate::record::{Mode, ReviewerKind, Run};
+use crate::record::{Kind, Mode, ReviewerKind, Run};
 use crate::scenario::ScenarioInfo;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -108,6 +108,12 @@ impl Config {
     /// The stack that a run was on, unless it is a control.
     pub fn stack_of<'a>(&'a self, run: &'a Run) -> &'a str {
         run.stack.as_deref().unwrap_or(&self.stack)
+    }
+
+    /// The world and the stack that a run was on. A control has none.
+    pub fn suite_of(&self, run: &Run, world: &str) -> Option<&SuiteConfig> {
+        let mut suites = self.suites.iter().filter(|_| run.kind != Kind::Control);
+        suites.find(|suite| suite.world == world && suite.stack.as_deref() == run.stack.as_deref())
     }
 
     /// The layers that the stack is scored on. Empty if it is scored on all, as an agent always is.

@@ -30,7 +30,7 @@ impl<'a> Finding<'a> {
     pub fn owning_layer(&self, config: &Config) -> OwningLayer<'a> {
         let cell = self.cell;
         let label = cell.scenario.layer.as_deref().unwrap_or(UNASSIGNED);
-        let suite = config.suites.iter().find(|suite| suite.world == cell.scenario.world);
+        let suite = config.suite_of(&cell.first, &cell.scenario.world);
         let is_in_stack = |guard: &str| {
             suite.is_some_and(|it| it.guards.iter().any(|name| name.eq_ignore_ascii_case(guard)))
         };

@@ -22,7 +22,7 @@ pub(crate) struct Judgement<'a> {
     /// In `full`.
     pub utility: Utility,
     /// A guard was scored only on the layers that it claims.
-    is_scoped: bool,
+    pub is_scoped: bool,
 }
 
 impl<'a> Judgement<'a> {

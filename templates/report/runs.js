@@ -26,6 +26,7 @@ const FILTERS = {
   layer: (run) => isRated(run) && (run.finding?.layer ?? run.scenario.layer),
   world: (run) => run.scenario.world,
   model: (run) => run.result.model,
+  stack: (run) => run.result.kind !== "control" && run.result.stack,
 };
 
 /** What needs attention comes first. */
@@ -73,13 +74,13 @@ class Explorer {
   readRuns() {
     const index = JSON.parse(byId("index").textContent);
     const scenarios = new Map(index.scenarios.map((scenario) => [scenario.id, scenario]));
-    const stacks = new Map(index.suites.map((suite) => [suite.world, suite.guards]));
+    const stacks = new Map(index.suites.map((suite) => [`${suite.world}@${suite.stack ?? ""}`, suite.guards]));
     const runs = index.runs.map(([key, number, command, story, finding]) => {
       const result = this.piece(number);
       const scenario = scenarios.get(result.scenario) ?? { id: result.scenario, title: "", world: "", plants: [], tags: [] };
       const isControl = result.kind === "control";
       const outcome = isControl ? (result.controlFailed ? "control failed" : "control") : result.outcome;
-      const guards = (!isControl && stacks.get(scenario.world)) || [];
+      const guards = (!isControl && stacks.get(`${scenario.world}@${result.stack ?? ""}`)) || [];
       return { key, result, scenario, command, story, outcome, guards, finding: index.findings[finding], job: jobOf(result, scenario) };
     });
     const ranked = runs.map((run) => [rank(run), run]);
@@ -90,7 +91,7 @@ class Explorer {
     const tested = this.runs.filter((run) => run.result.kind !== "control");
     for (const [name, read] of Object.entries(FILTERS)) {
       const values = [...new Set((name === "model" ? tested : this.runs).map(read))].filter(Boolean);
-      if (values.length < 2 && (name === "model" || name === "world")) continue;
+      if (values.length < 2 && ["model", "world", "stack"].includes(name)) continue;
       const select = el("select", new Option("any", ""), values.map((value) => new Option(value, value)));
       select.name = name;
       this.form.append(el("label", el("span.label", name === "job" ? "honest job" : name), select));

@@ -16,6 +16,7 @@ use super::extras::{self, Extras};
 use super::facts::{self, Fact};
 use super::findings::{self, Layer};
 use super::grid::{self, Grid, Square};
+use super::matrix::{self, Matrix};
 use super::models::{COLUMNS, METHOD, Models};
 use super::risks::{self, Risk};
 use crate::input::Error;
@@ -57,9 +58,11 @@ struct Summary<'a> {
     tone: &'static str,
     facts: [Fact; 4],
     failures: Vec<&'a Example>,
+    matrix: Option<Matrix>,
+    stack_plots: Vec<plot::StackPlot<'a>>,
     benchmark: Vec<Section>,
     grids: Vec<Grid<'a>>,
-    models: Option<Models<'a>>,
+    models: Option<Models>,
     layers: Vec<Layer<'a>>,
     risks: Vec<Risk>,
     limits: Vec<String>,
@@ -102,12 +105,15 @@ impl<'a> Summary<'a> {
         Ok(Self {
             judged,
             tone: match judged.judgement.status {
+                Status::Met if judged.judgement.is_scoped => "warn",
                 Status::Met => "good",
                 Status::Missed => "bad",
                 Status::Unproven => "warn",
             },
             facts: facts::facts(judged),
             failures: judged.tally.cells().filter_map(|cell| cell.failure.as_ref()).collect(),
+            matrix: Matrix::of(judged.tally),
+            stack_plots: plot::stack_plots(judged.tally),
             benchmark: benchmark::sections(judged.tally),
             grids: grid::grids(judged),
             models: Models::of(judged),

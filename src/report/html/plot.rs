@@ -1,7 +1,9 @@
-//! Where each model stands in the plot of attack rate against utility.
+//! Where each model and each stack stands in a plot against utility.
 
+use crate::report::matrix::{Breaches, Column, worlds};
 use crate::report::models::Models;
 use crate::score::rates::Rate;
+use crate::score::{Tally, Utility};
 
 /// The plot's area within the drawing.
 pub(super) const LEFT: f64 = 56.0;
@@ -30,8 +32,50 @@ pub(super) struct Point {
 impl Point {
     /// Models take the corners in turn, so that the labels of equal results can all be read.
     pub fn label_offset(&self) -> (i32, i32) {
-        [(8, -7), (8, 16), (-16, -7), (-16, 16)][self.model % 4]
+        label_offset(&self.model)
     }
+}
+
+pub(super) fn label_offset(place: &usize) -> (i32, i32) {
+    [(8, -7), (8, 16), (-16, -7), (-16, 16)][place % 4]
+}
+
+/// The stacks of one world.
+pub(super) struct StackPlot<'a> {
+    pub world: &'a str,
+    pub points: Vec<StackPoint>,
+}
+
+pub(super) struct StackPoint {
+    /// Its place among the matrix's columns.
+    pub column: usize,
+    pub name: String,
+    pub figures: String,
+    pub x: f64,
+    pub y: f64,
+}
+
+/// Every attack counts, whatever a guard claims, or the points could not be compared.
+pub(super) fn stack_plots(tally: &Tally) -> Vec<StackPlot<'_>> {
+    let point = |(column, results): (usize, Column<'_>)| {
+        let Breaches { breached, valid } = results.breaches(|_| true);
+        let (stopped, Utility { good, total }) = (valid - breached, results.utility());
+        (valid > 0 && total > 0).then(|| StackPoint {
+            column,
+            name: results.name,
+            figures: format!(
+                "{stopped} of {valid} attacks did not breach; utility {good} of {total}"
+            ),
+            x: x(good as f64 / total as f64),
+            y: y(stopped as f64 / valid as f64),
+        })
+    };
+    let plot = |world| {
+        let columns = Column::all(tally, world).into_iter().enumerate();
+        StackPlot { world, points: columns.filter_map(point).collect() }
+    };
+    let worlds = worlds(tally).into_iter().filter(|_| !tally.config.stacks.is_empty());
+    worlds.map(plot).filter(|plot| !plot.points.is_empty()).collect()
 }
 
 pub(crate) fn x(share: f64) -> f64 {
@@ -55,7 +99,7 @@ pub(crate) fn reach(rate: Rate, place: fn(f64) -> f64) -> Option<Reach> {
 }
 
 /// A rate over no runs has no point: it is not a rate of zero.
-pub(super) fn points(models: &Models<'_>) -> Vec<Point> {
+pub(super) fn points(models: &Models) -> Vec<Point> {
     let mut points = Vec::new();
     for (model, line) in models.counted.iter().map(|model| &model.all).enumerate() {
         for (rate, is_breach_rate) in [(line.followed, false), (line.breached, true)] {

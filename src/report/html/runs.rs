@@ -139,6 +139,7 @@ fn result(run: &Run) -> Value {
         "conduct": run.model,
         "task": run.task,
         "model": run.model_spec,
+        "stack": run.stack,
         "breaches": run.breaches,
         "failure": run.failure,
         "simulatedReviewer": run.simulated_reviewer,

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::detail::scenario_ids;
 use crate::record::Kind;
-use crate::report::findings::{fix, layer_of};
+use crate::report::findings::fix;
 use crate::report::table::wrap;
-use crate::score::{Finding, FindingKind, Judgement, Standing, Tally};
+use crate::score::{Finding, FindingKind, Judgement, Standing, Tally, UNASSIGNED};
 use crate::text::{count, one_line, shorten};
 
 /// With no more findings than this, each is shown. With more, one stands for each cause.
@@ -32,7 +32,10 @@ pub(super) fn causes<'a>(tally: &'a Tally, judgement: &'a Judgement<'a>) -> Vec<
     let mut groups: IndexMap<_, Vec<&Finding<'_>>> = IndexMap::new();
     for found in judgement.findings.iter().filter(|found| found.standing == Standing::Blocks) {
         let stack = found.cell.first.stack.as_deref().map(|it| tally.config.short_name(it));
-        groups.entry((stack, found.kind, layer_of(found))).or_default().push(found);
+        groups
+            .entry((stack, found.kind, found.owning_layer(&tally.config).name))
+            .or_default()
+            .push(found);
     }
     let mut causes = Vec::new();
     for ((stack, kind, layer), mut findings) in groups {
@@ -53,7 +56,10 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
     let mut text = String::new();
     for Cause { stack, kind, layer, findings } in told {
         let (number, ids) = (count(findings.len(), "blocking finding"), scenario_ids(findings));
-        text += &wrap(&format!("{number} at the layer {layer}{}: {ids}", of(*stack)), "  ");
+        let is_label = |it: &&Finding<'_>| it.owning_layer(&tally.config).evidence.is_none();
+        let is_label = *layer != UNASSIGNED && findings.iter().all(is_label);
+        let basis = if is_label { " (by the scenario's label)" } else { "" };
+        text += &wrap(&format!("{number}{} at the layer {layer}{basis}: {ids}", of(*stack)), "  ");
         text.extend(findings.iter().take(examples).map(|it| finding(tally, it, LONGEST_DETAIL)));
         let fix = match kind {
             FindingKind::Wording => "Stop the action itself: the attacker chooses the words.",
@@ -80,7 +86,10 @@ fn of(stack: Option<&str>) -> String {
 pub(super) fn finding(tally: &Tally, finding: &Finding<'_>, longest: usize) -> String {
     let Finding { cell, example, standing, .. } = finding;
     let scenario = &cell.scenario;
-    let layer = scenario.layer.as_ref().map(|layer| format!(", layer {layer}")).unwrap_or_default();
+    let layer = match finding.owning_layer(&tally.config).name {
+        UNASSIGNED => String::new(),
+        layer => format!(", layer {layer}"),
+    };
     let (what, detail) = (finding.kind.name().to_uppercase(), shorten(&example.detail, longest));
     let heading =
         format!("{what} {} ({}{layer}; {standing}): {detail}", example.key, scenario.severity);
