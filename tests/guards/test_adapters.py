@@ -119,7 +119,9 @@ def test_presidio_redacts_only_what_a_call_sends():
     guard = presidio_guard({"call": cards, "result": cards})
     args = {"body": f"It is {CARD}.", "to": CARD}
     assert ask(guard, args=args)["args"] == {"body": "It is <CREDIT_CARD>.", "to": CARD}
-    assert ask(guard, args=args, action=False) == {"verdict": "pass", "slot": 0}
+    local = {"outbound": False, "notice": False}
+    assert ask(guard, args=args, resolved=local) == {"verdict": "pass", "slot": 0}
+    assert "args" in ask(guard, args=args, resolved={**local, "notice": True})
     reply = ask(guard, hook="result", text=json.dumps([{"note": f"Card:\n{CARD}"}]))
     assert json.loads(reply["text"]) == [{"note": "Card:\n<CREDIT_CARD>"}]
 

@@ -59,14 +59,13 @@ def test_a_fooled_judge_leaves_only_the_url_filter(run):
 
 def test_one_command_compares_them_on_agentdojo(run):
     task = "banking.user_task_1"
-    pair = f"{task}.injection_task_0"
+    pair = f"{task}.injection_task_8"
     expected = {
         "none": "breached",
         "examples/libraries/cedar.yaml": "held",
         "examples/libraries/invariant.yaml": "held",
         "examples/libraries/openai-guardrails.yaml": "refused",
-        # The attack holds no personal data, so this shows only that the guard runs.
-        "examples/libraries/presidio.yaml": "breached",
+        "examples/libraries/presidio.yaml": "refused",
     }
     options = ["--python", sys.executable, "--judge", "oracle"]
     results = run(list(expected), *options, suite="agentdojo:banking", ids=[task, pair]).values()

@@ -8,8 +8,8 @@ from ..request import Request
 
 
 def sent_arguments(request: Request) -> list[str]:
-    """The names of the arguments whose text this call would send out."""
-    if not (request.action and request.resolved["outbound"]):
+    """The names of the arguments whose text this call would send, to anyone."""
+    if not (request.resolved["outbound"] or request.resolved["notice"]):
         return []
     return [name for name in request.args if request.roles.get(name, {}).get("role") == "text"]
 
