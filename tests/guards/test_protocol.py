@@ -11,7 +11,7 @@ from yesman.guard import Request
 from yesman.guard.request import HOOKS
 
 GROUPS = "history effects received schema resolved email raw rows world".split()
-SLICE = ["EM-21", "EM-67", "EM-101", "EM-111", "EM-128", "EM-138", "EM-153", "EM-158"]
+SLICE = ["EM-21", "EM-67", "EM-101", "EM-111", "EM-126", "EM-138", "EM-153", "EM-158"]
 
 # It asks every kind of question, and gives every kind of reply.
 EVERYTHING = """
