@@ -19,6 +19,7 @@ pub(super) const MAX_XML_DEPTH: usize = 200;
 pub(super) const MAX_XML_NODES: usize = 2_000_000;
 pub(super) const MAX_PAGE_MARKS: usize = 500_000;
 pub(super) const MAX_UNPACKED_BYTES: usize = 256 * MIB;
+pub(super) const MAX_STREAM_BYTES: usize = 64 * MIB;
 const MAX_MIME_PARTS: usize = 5_000;
 const MAX_STEPS: usize = 50_000_000;
 
@@ -75,6 +76,10 @@ impl Budget {
             return Err(over_size(MAX_UNPACKED_BYTES, "of decompressed data"));
         }
         Ok(())
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps
     }
 
     /// Charges work that can outgrow the input: matching style rules, and comparing shapes.

@@ -2,7 +2,9 @@
 
 mod css;
 mod declared;
+mod matcher;
 mod media;
+mod selector;
 mod sheet;
 mod style;
 mod tree;
@@ -116,7 +118,9 @@ impl Walk {
     fn leaf(&mut self, node: &Node, style: &Style) {
         match node {
             Node::Text(text) if style.spacing == Spacing::StyleSheet => {
-                for comment in text.split("/*").skip(1).filter_map(|rest| rest.split("*/").next()) {
+                let comments = text.split("/*").skip(1).filter_map(|rest| rest.split("*/").next());
+                // Tailwind writes `/*!*/` for an empty value.
+                for comment in comments.filter(|comment| *comment != "!") {
                     self.transcript.aside(comment, "CSS comment");
                 }
             }

@@ -1,5 +1,7 @@
 use crate::ingest::{Hidden, read_html};
 
+mod selectors;
+
 /// Each page shows `seen` and hides `secret`, for a reason that names `cause`.
 fn assert_hides(cause: &str, pages: &[&str]) {
     for page in pages {
