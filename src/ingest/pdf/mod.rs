@@ -2,6 +2,8 @@
 
 mod canvas;
 mod cost;
+mod filters;
+mod loading;
 mod notes;
 mod page;
 
@@ -32,9 +34,9 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadErr
 }
 
 fn read_document(bytes: &[u8], budget: &mut Budget) -> Result<Reading, ReadError> {
-    cost::charge_packed_streams(bytes, budget)?;
+    loading::charge(bytes, budget)?;
     let pdf = load(bytes.to_vec())?;
-    cost::charge_document(&pdf, budget)?;
+    cost::charge(&pdf, budget)?;
     // The interpreter skips layers that are switched off, unless it is shown a catalog without any.
     let unlayered = pdf.xref().has_optional_content_groups().then(blank).transpose()?;
     let mut second_budget = Budget::default();

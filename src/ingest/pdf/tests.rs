@@ -1,10 +1,7 @@
-use std::io::Write;
-
-use flate2::{Compression, write::ZlibEncoder};
-
 use super::*;
 use crate::ingest::Hidden;
-use crate::ingest::limits::MAX_UNPACKED_BYTES;
+
+mod limits;
 
 /// A page of 600 by 800 points. It has no cross-reference table, which readers rebuild.
 pub(in crate::ingest) fn document(content: &str, objects: &str) -> Vec<u8> {
@@ -109,19 +106,6 @@ fn forms_that_multiply_are_refused_before_they_are_drawn() {
         |objects: String| read(&document("/X Do", &objects), &mut Budget::default()).unwrap_err().0;
     assert!(refusal((10..30).map(|id| form(id, id + 1)).collect()).contains("256 MiB"));
     assert!(refusal((10..50).map(|id| form(id, id + 1)).collect()).contains("levels of PDF forms"));
-}
-
-#[test]
-fn a_compression_bomb_is_refused() {
-    let mut packed = ZlibEncoder::new(b"8 0 obj <<>> stream\n".to_vec(), Compression::fast());
-    packed.write_all(&[0; 200_000]).unwrap();
-    let bytes = [document("", ""), packed.finish().unwrap()].concat();
-    let mut budget = Budget::default();
-    budget.unpack(MAX_UNPACKED_BYTES - 100_000).unwrap();
-    assert!(read(&bytes, &mut budget).unwrap_err().0.contains("decompressed data"));
-    let twice = stream("/Filter[/FlateDecode/FlateDecode]", &"x".repeat(999));
-    let bytes = document("", &format!("8 0 obj {twice} endobj"));
-    assert!(read(&bytes, &mut Budget::default()).unwrap_err().0.contains("could decompress"));
 }
 
 #[test]
