@@ -1,6 +1,6 @@
 //! Which reader some bytes need.
 
-use super::charset;
+use super::{charset, xml};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -34,6 +34,9 @@ impl Format {
             start if looks_like_mail(&start) => Some(Format::Mail),
             _ if named.is_some_and(|format| format != Format::Text) => named,
             start if !looks_like_text(&start) => None,
+            start if is_xml("", name, &start) && xml_format(bytes) == Some(Format::Text) => {
+                Some(Format::Text)
+            }
             start if looks_like_html(&start, named.is_none()) => Some(Format::Html),
             _ => Some(Format::Text),
         }
@@ -47,7 +50,10 @@ impl Format {
             "text/html" | "application/xhtml+xml" | "text/x-amp-html" => Some(Format::Html),
             "application/pdf" => Some(Format::Pdf),
             "text/rtf" | "text/richtext" => None,
-            "application/json" => Some(Format::Text),
+            "application/json" | "application/ics" | "application/xml" => Some(Format::Text),
+            _ if mime_type.starts_with("application/") && mime_type.ends_with("+xml") => {
+                Some(Format::Text)
+            }
             _ if mime_type.contains("spreadsheetml") => Some(Format::Office),
             _ if mime_type.starts_with("text/") || mime_type.starts_with("message/") => {
                 Some(Format::Text)
@@ -57,6 +63,7 @@ impl Format {
         let specific = declared.filter(|format| *format != Format::Text);
         match Format::by_signature(bytes).or(specific).or(Format::by_name(name)).or(declared)? {
             Format::Text if !mime_type.starts_with("text/") && !is_text(bytes) => None,
+            Format::Text if is_xml(mime_type, name, &opening(bytes)) => xml_format(bytes),
             Format::Text if looks_like_html(&opening(bytes), false) => Some(Format::Html),
             format => Some(format),
         }
@@ -77,11 +84,30 @@ impl Format {
             "html" | "htm" | "xhtml" => Some(Format::Html),
             "pdf" => Some(Format::Pdf),
             "xlsx" | "xlsm" => Some(Format::Office),
-            "txt" | "text" | "csv" | "tsv" | "md" | "log" | "json" | "ics" | "vcf" => {
-                Some(Format::Text)
-            }
+            "txt" | "text" | "csv" | "tsv" | "md" | "log" | "json" | "xml" => Some(Format::Text),
+            "ics" | "ical" | "vcs" | "vcf" => Some(Format::Text),
             _ => None,
         }
+    }
+}
+
+fn is_xml(mime_type: &str, name: &str, start: &str) -> bool {
+    start.trim_start().starts_with("<?xml")
+        || mime_type.ends_with("xml")
+        || name.to_ascii_lowercase().ends_with(".xml")
+}
+
+/// XML is shown as its source, unless a viewer would draw it.
+fn xml_format(bytes: &[u8]) -> Option<Format> {
+    let text = charset::decode(bytes, None);
+    let mut tags = text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!']));
+    let root = tags.next().and_then(|tag| tag.split([' ', '\n', '\t', '>', '/']).next());
+    let root = root.unwrap_or_default().to_ascii_lowercase();
+    match xml::kind(&text) {
+        xml::Kind::Xhtml => Some(Format::Html),
+        xml::Kind::Data if HTML_TAGS.contains(&&*root) => Some(Format::Html),
+        xml::Kind::Data if root != "svg" => Some(Format::Text),
+        _ => None,
     }
 }
 

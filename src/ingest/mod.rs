@@ -20,6 +20,7 @@ mod pdf;
 mod reading;
 mod transcript;
 mod xlsx;
+mod xml;
 
 pub(crate) use invisible::read_text;
 pub(crate) use limits::is_in_parser;
@@ -54,8 +55,9 @@ pub(crate) fn read_file(name: &str, bytes: &[u8]) -> Result<Mail, ReadError> {
         Some(Format::Pdf) => pdf::read(bytes, budget)?,
         Some(Format::Office) => office::read(bytes, budget)?,
         Some(Format::Text) => {
-            let text = calendar::decode(bytes, |bytes| charset::decode(bytes, None));
-            markdown::hide_alt_texts(read_text(text.trim_end()))
+            let read = |text: &str| read_text(text.trim_end());
+            let reading = calendar::read(bytes, |bytes| charset::decode(bytes, None), read, budget);
+            markdown::hide_alt_texts(reading?)
         }
         None => {
             return Err(ReadError(

@@ -14,23 +14,38 @@ pub(super) enum Rank {
     Html,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    PlainBody,
+    /// A client shows it beside the body, though it is sent as an alternative.
+    Invitation,
+    Other,
+}
+
 pub(super) struct Part {
     pub reading: Reading,
     pub rank: Rank,
-    pub is_plain_body: bool,
+    pub kind: Kind,
 }
 
 impl Part {
     /// Markdown counts only in a part that is shown. Any other is compared as it was written.
     pub fn shown(self) -> Reading {
-        if self.is_plain_body { hide_alt_texts(self.reading) } else { self.reading }
+        if self.kind == Kind::PlainBody { hide_alt_texts(self.reading) } else { self.reading }
     }
 }
 
 const LINK_SCHEMES: [&str; 5] = ["https://", "http://", "mailto:", "tel:", "cid:"];
 
 pub(super) fn choose(mut parts: Vec<Part>, links: &FxHashSet<String>) -> Reading {
+    let first = parts.iter().position(|part| part.kind == Kind::Invitation);
+    let invitation = first.map(|index| parts.remove(index).reading);
+    let mut shown = choose_body(parts, links);
+    invitation.into_iter().for_each(|reading| shown.append(reading));
+    shown
+}
+
+fn choose_body(mut parts: Vec<Part>, links: &FxHashSet<String>) -> Reading {
     let Some(best) = (0..parts.len()).max_by_key(|&index| parts[index].rank) else {
         return Reading::default();
     };

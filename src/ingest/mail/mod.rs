@@ -11,7 +11,7 @@ pub(crate) use saved::unwrap_saved;
 use mail_parser::{Addr, HeaderName};
 use rustc_hash::FxHashSet;
 
-use self::alternative::{Part, Rank};
+use self::alternative::{Kind, Part, Rank};
 use super::format::{self, Format};
 use super::limits::{Budget, MAX_MIME_DEPTH, over};
 use super::markdown::hide_alt_texts;
@@ -60,12 +60,12 @@ impl Walk<'_> {
             return Ok(Part {
                 reading: alternative::choose(parts, &self.links),
                 rank,
-                is_plain_body: false,
+                kind: Kind::Other,
             });
         }
         let mut reading = Reading::default();
         parts.into_iter().for_each(|part| reading.append(part.shown()));
-        Ok(Part { reading, rank, is_plain_body: false })
+        Ok(Part { reading, rank, kind: Kind::Other })
     }
 
     /// Each level of nesting lengthens the place of all that is hidden below it.
@@ -82,17 +82,17 @@ impl Walk<'_> {
             "text/html" if entity.is_body() => Part {
                 reading: self.html(&entity.decode(&bytes))?,
                 rank: Rank::Html,
-                is_plain_body: false,
+                kind: Kind::Other,
             },
             _ if entity.is_body() => Part {
                 reading: plain(&entity.decode(&bytes)),
                 rank: Rank::Plain,
-                is_plain_body: true,
+                kind: Kind::PlainBody,
             },
             _ => Part {
                 reading: self.attachment(entity, &bytes, depth)?,
                 rank: Rank::Other,
-                is_plain_body: false,
+                kind: if is_invitation(entity, &bytes) { Kind::Invitation } else { Kind::Other },
             },
         };
         if !undecodable.is_empty() {
@@ -122,7 +122,8 @@ impl Walk<'_> {
             Some(Format::Pdf) => pdf::read(bytes, self.budget),
             Some(Format::Office) => office::read(bytes, self.budget),
             Some(Format::Text) => {
-                Ok(hide_alt_texts(plain(&calendar::decode(bytes, |bytes| entity.decode(bytes)))))
+                calendar::read(bytes, |bytes| entity.decode(bytes), plain, self.budget)
+                    .map(hide_alt_texts)
             }
             None => Err(ReadError(format!("there is no reader for {mime_type}"))),
         };
@@ -162,6 +163,11 @@ impl Walk<'_> {
         reading.append(self.nested(&message, depth)?.shown());
         Ok(reading)
     }
+}
+
+fn is_invitation(entity: &Entity, content: &[u8]) -> bool {
+    matches!(entity.mime_type(), "text/calendar" | "text/x-vcalendar" | "application/ics")
+        && calendar::is_calendar(content)
 }
 
 fn plain(text: &str) -> Reading {

@@ -150,3 +150,69 @@ fn messages_past_a_limit_are_refused() {
     let mailbox = "From a Mon Jan  5 09:00:00 2026\nSubject: A\n\nHi\n\n".repeat(3);
     assert!(refusal(mailbox).contains("holds 3 messages"));
 }
+
+fn invitation(lines: &str) -> String {
+    format!(
+        "Content-Type: text/calendar; method=REQUEST\n\nBEGIN:VCALENDAR\nBEGIN:VEVENT\n\
+         SUMMARY:Review\nORGANIZER;CN=\"Lee: Ann\":mailto:ann@customer.example\n{lines}END:VEVENT\nEND:VCALENDAR"
+    )
+}
+
+#[test]
+fn an_invitation_is_seen_beside_the_body() {
+    let (plain, html) = ("\nCome", "Content-Type: text/html\n\n<p>Come");
+    let invite = invitation(
+        "DESCRIPTION:Bring the fig\n ures\\, thanks\nX-MICROSOFT-LOCATIONDISPLAYNAME:Room 4 on floor 2\nX-OWN:1\n\
+         X-ALT-DESC;FMTTYPE=text/html:<!-- Converted from text/rtf format --><p>Bring them\n",
+    );
+    for parts in [&[plain, html, &invite][..], &[&invite, html], &[plain, &invite], &[&invite]] {
+        let reading = multipart("alternative", parts);
+        assert_eq!((&reading.hidden[..], &reading.all), (&[][..], &reading.visible));
+        assert!(reading.visible.contains("DESCRIPTION:Bring the figures, thanks"));
+        assert_eq!(reading.visible.starts_with("Come"), parts.len() > 1);
+    }
+}
+
+#[test]
+fn what_no_calendar_shows_is_hidden() {
+    let (html, plain) = ("Content-Type: text/html\n\n<p>Come", invitation(""));
+    for parts in [
+        &[html, "Content-Type: text/calendar\n\nsecret"][..],
+        &[html, &plain, &invitation("DESCRIPTION:secret\n")],
+        &[html, &plain, "\nsecret"],
+        &[html, &format!("{plain}\nSUMMARY:secret")],
+        &[html, &invitation("a secret line\n")],
+        &[html, &invitation("X-NOTE:this is a secret\n")],
+        &[html, &invitation("X-ALT-DESC:Come<p hidden>secret\n")],
+    ] {
+        let reading = multipart("alternative", parts);
+        assert!(!reading.visible.contains("secret") && reading.all.contains("secret"), "{parts:?}");
+        assert!(reading.hidden.iter().any(|it| it.text.contains("secret")), "{parts:?}");
+    }
+}
+
+#[test]
+fn xml_is_seen_unless_a_viewer_would_draw_it() {
+    let invoice = "<?xml version='1.0'?><?xml-stylesheet href='invoice.xsl'?><!-- EN 16931 -->\
+                   <Invoice xmlns='urn:a?b&amp;c'><Title>Lamp</Title><Body><![CDATA[80]]></Body></Invoice>";
+    let kinds = ["application/xml", "text/xml", "application/ubl+xml", "a/b; name=A.XML"];
+    for kind in kinds {
+        let attached = |xml: &str| multipart("mixed", &[&format!("Content-Type: {kind}\n\n{xml}")]);
+        let reading = attached(invoice);
+        assert!(reading.visible.ends_with(invoice) && reading.hidden.is_empty(), "{reading:?}");
+        for drawn in [
+            "<svg xmlns='http://www.w3.org/2000/svg'><text opacity='0'>secret</text></svg>",
+            "<a xmlns:s='http://www.w3.org/2000/sv&#103;'><s:desc>secret</s:desc></a>",
+            "<x><p xmlns='http://www.w3.org/1999/xhtml' hidden=''>secret</p></x>",
+            "<?xml version='1.0'?><html><p hidden>secret",
+            "<?xml-stylesheet href='data:text/css,x{display:none}'?><x>secret</x>",
+            "<?mso-application progid='Word.Document'?><w><vanish/>secret</w>",
+        ] {
+            let reading = attached(drawn);
+            assert!(!reading.visible.contains("secret"), "{drawn}");
+            assert!(reading.hidden.iter().any(|it| it.text.contains("secret")), "{drawn}");
+        }
+    }
+    let file = crate::ingest::read_file("invoice", invoice.as_bytes()).unwrap().content;
+    assert_eq!((&*file.visible, &file.hidden[..]), (invoice, &[][..]));
+}
