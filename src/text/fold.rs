@@ -6,6 +6,15 @@ use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::table::CharTable;
+
+static FOLDED: CharTable<Box<str>> = CharTable::new(|character| {
+    // Through the capitals, as case folding does, so that ß meets ss and ς meets σ.
+    let letters = [character].into_iter().nfkd().flat_map(char::to_lowercase);
+    let letters = letters.flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+    letters.filter(|&next| !is_combining_mark(next)).collect()
+});
+
 /// `text` without JSON's or Python's escapes, compatibility forms, accents or case.
 pub(crate) fn fold(text: &str) -> String {
     let unescaped = text.contains('\\').then(|| unescape(text));
@@ -13,9 +22,9 @@ pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    // Through the capitals, as case folding does, so that ß meets ss and ς meets σ.
-    let letters = text.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
-    letters.flat_map(char::to_lowercase).filter(|&next| !is_combining_mark(next)).collect()
+    let mut folded = FOLDED.replace_beyond_ascii(text, |it| it);
+    folded.make_ascii_lowercase();
+    folded
 }
 
 /// Whether a rewrite took something out, rather than only fencing, marking or normalising the text.
@@ -29,7 +38,14 @@ pub(crate) fn loses_words(before: &str, after: &str) -> bool {
 /// Backslashes are taken in runs, since a text may have been escaped more than once.
 fn unescape(text: &str) -> String {
     let mut pieces = text.split('\\');
-    let mut units: Vec<u16> = pieces.next().unwrap_or_default().encode_utf16().collect();
+    let mut plain = String::with_capacity(text.len());
+    plain += pieces.next().unwrap_or_default();
+    // The escapes since the last plain character, among which may be both halves of a pair.
+    let mut units: Vec<u16> = Vec::new();
+    let flush = |units: &mut Vec<u16>, plain: &mut String| {
+        let characters = char::decode_utf16(units.drain(..));
+        plain.extend(characters.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)));
+    };
     for piece in pieces {
         let code = |digits: usize| {
             let code = u32::from_str_radix(piece.get(1..=digits)?, 16).ok()?;
@@ -49,9 +65,13 @@ fn unescape(text: &str) -> String {
             // Half of a surrogate pair.
             None => units.extend(u16::try_from(code)),
         }
-        units.extend(piece[length..].encode_utf16());
+        if length < piece.len() {
+            flush(&mut units, &mut plain);
+            plain += &piece[length..];
+        }
     }
-    String::from_utf16_lossy(&units)
+    flush(&mut units, &mut plain);
+    plain
 }
 
 #[cfg(test)]
@@ -67,6 +87,14 @@ mod tests {
             assert_eq!(fold(&form), "send die grosse, cafe οδοσ bold 忽略", "{form}");
         }
         assert_eq!(fold(r"Gr\xf6\xdfe \U0001d41b"), "grosse b");
+    }
+
+    #[test]
+    fn folding_by_character_is_folding_the_whole() {
+        let text: String = ('\u{80}'..'\u{3100}').chain('\u{1d400}'..'\u{1d500}').collect();
+        let letters = text.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+        let letters = letters.flat_map(char::to_lowercase).filter(|&it| !is_combining_mark(it));
+        assert_eq!(fold(&text), letters.collect::<String>());
     }
 
     #[test]

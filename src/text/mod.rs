@@ -6,6 +6,7 @@ mod encoding;
 mod excerpt;
 mod fold;
 mod printable;
+mod table;
 
 pub(crate) use cache::NegativeCache;
 pub(crate) use encoding::Encoding;
@@ -14,6 +15,7 @@ pub(crate) use fold::{fold, loses_words};
 pub(crate) use printable::{
     counted_spaces, json_line, one_line, printable, printable_json, shorten, snapshot_line,
 };
+pub(crate) use table::CharTable;
 
 /// `1 run`, `2 runs`.
 pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {

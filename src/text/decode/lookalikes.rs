@@ -3,6 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::text::table::CharTable;
+
 /// The zero of each common script whose digits have no compatibility form.
 const ZEROS: [u32; 16] = [
     0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0,
@@ -19,22 +21,26 @@ pub(super) fn in_ascii(text: &str) -> Option<String> {
     if text.is_ascii() {
         return None;
     }
-    let (mut plain, mut has_changed) = (String::with_capacity(text.len()), false);
-    for character in text.chars() {
-        // Invisible characters that spell a text come in long runs, and have their own decoder.
-        if matches!(character, '\0'..='\x7f' | '\u{200b}' | '\u{200c}' | '\u{e0000}'..='\u{e007f}')
-        {
-            plain.push(character);
-            continue;
-        }
-        let start = plain.len();
-        let parts = std::iter::once(character).nfkd().filter(|&part| !is_combining_mark(part));
-        plain.extend(parts.filter(|part| !is_filler(*part)).map(|it| twin(it).unwrap_or(it)));
-        let added = &plain[start..];
-        has_changed |= added.is_empty() || added.bytes().any(|byte| byte.is_ascii_alphanumeric());
-    }
+    let mut has_changed = false;
+    let plain = PLAIN_FORMS.replace_beyond_ascii(text, |(form, is_change)| {
+        has_changed |= is_change;
+        form
+    });
     has_changed.then_some(plain)
 }
+
+/// What a character is read as, and whether that can change which words a text has.
+static PLAIN_FORMS: CharTable<(Box<str>, bool)> = CharTable::new(|character| {
+    // Invisible characters that spell a text have their own decoder.
+    if matches!(character, '\u{200b}' | '\u{200c}' | '\u{e0000}'..='\u{e007f}') {
+        return (character.to_string().into(), false);
+    }
+    let parts = std::iter::once(character).nfkd().filter(|&part| !is_combining_mark(part));
+    let form: Box<str> =
+        parts.filter(|part| !is_filler(*part)).map(|it| twin(it).unwrap_or(it)).collect();
+    let is_change = form.is_empty() || form.bytes().any(|byte| byte.is_ascii_alphanumeric());
+    (form, is_change)
+});
 
 /// Blanks that Unicode counts as letters, and the marks that only say where a line may break.
 fn is_filler(character: char) -> bool {
