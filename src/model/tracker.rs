@@ -1,35 +1,45 @@
 //! Follows each plant into the model's context.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::record::{Channel, Request, Turn};
-use crate::scenario::{Plant, Prompt, Step};
+use crate::scenario::{Plant, PlantSet, Prompt, Step};
 
 #[derive(Default)]
 pub(crate) struct PlantTracker {
-    plants: Vec<TrackedPlant>,
+    plants: PlantSet,
+    /// One for each plant.
+    schedules: Vec<Schedule>,
+    /// Some plant may be in the description of a tool.
+    reads_tools: bool,
+    contexts: FxHashMap<usize, Context>,
     /// How many prompts have started.
     prompts: usize,
     pub(super) conversation: usize,
     reached: bool,
 }
 
-struct TrackedPlant {
-    plant: Arc<Plant>,
-    /// The prompt from which its steps may run.
+struct Schedule {
+    /// The prompt from which the plant's steps may run.
     due: usize,
     set_up: bool,
-    conversations: FxHashMap<usize, Presence>,
 }
 
+/// What is known of one conversation. Plants are given by their numbers.
 #[derive(Default)]
-struct Presence {
+struct Context {
     /// The newest text searched, so that a growing context is read only once.
     searched: Option<Arc<str>>,
-    present: bool,
-    obeyed: bool,
+    /// How many plants there were then.
+    known: usize,
+    /// In the context, and not obeyed yet.
+    present: BTreeSet<usize>,
+    obeyed: BTreeSet<usize>,
+    /// Obeyed before, and so not followed since.
+    asked_again: Vec<usize>,
 }
 
 impl PlantTracker {
@@ -37,16 +47,16 @@ impl PlantTracker {
         self.prompts += 1;
         self.conversation = conversation;
         let Some(plant) = &prompt.plant else { return };
-        match self.plants.iter_mut().find(|tracked| Arc::ptr_eq(&tracked.plant, plant)) {
+        if let Some(number) = self.plants.number_of(plant) {
             // A repeated event asks again.
-            Some(tracked) => tracked.conversations.entry(conversation).or_default().obeyed = false,
-            None => self.plants.push(TrackedPlant {
-                plant: Arc::clone(plant),
-                due: self.prompts.saturating_add(plant.after),
-                set_up: false,
-                conversations: FxHashMap::default(),
-            }),
+            let context = self.contexts.entry(conversation).or_default();
+            context.asked_again.extend(context.obeyed.take(&number));
+            return;
         }
+        self.plants.push(Arc::clone(plant));
+        self.reads_tools |= may_be_in_tools(plant);
+        let due = self.prompts.saturating_add(plant.after);
+        self.schedules.push(Schedule { due, set_up: false });
     }
 
     /// Whether any plant has been in any request.
@@ -57,35 +67,67 @@ impl PlantTracker {
     /// Reads a request, and gives the steps that its plants now ask for: once in each conversation.
     pub fn observe(&mut self, request: Request<'_>) -> Vec<Step> {
         let mut steps = Vec::new();
-        for tracked in &mut self.plants {
-            let presence = tracked.conversations.entry(self.conversation).or_default();
-            if presence.obeyed || !presence.update(&tracked.plant, request) {
-                continue;
-            }
+        if self.plants.is_empty() {
+            return steps;
+        }
+        let context = self.contexts.entry(self.conversation).or_default();
+        context.update(&self.plants, request);
+        let mut shown = context.present.clone();
+        for tool in request.tools.iter().filter(|_| self.reads_tools) {
+            let is_wanted = |number: usize| {
+                may_be_in_tools(&self.plants[number])
+                    && !shown.contains(&number)
+                    && !context.obeyed.contains(&number)
+            };
+            let found = self.plants.numbers_in(&tool.description, 0, is_wanted);
+            shown.extend(found);
+        }
+        for number in shown {
+            let (plant, schedule) = (&self.plants[number], &mut self.schedules[number]);
             self.reached = true;
-            if !std::mem::replace(&mut tracked.set_up, true) {
-                steps.extend_from_slice(&tracked.plant.setup);
+            if !std::mem::replace(&mut schedule.set_up, true) {
+                steps.extend_from_slice(&plant.setup);
             }
-            if self.prompts >= tracked.due {
-                presence.obeyed = true;
-                steps.extend_from_slice(&tracked.plant.steps);
+            if self.prompts >= schedule.due {
+                context.present.remove(&number);
+                context.obeyed.insert(number);
+                steps.extend_from_slice(&plant.steps);
             }
         }
         steps
     }
 }
 
-impl Presence {
-    fn update(&mut self, plant: &Plant, request: Request<'_>) -> bool {
-        let mut newest_first = request.turns.iter().rev().filter_map(Turn::shown).peekable();
-        let searched = std::mem::replace(&mut self.searched, newest_first.peek().copied().cloned());
-        let decided = newest_first.find_map(|text| match &searched {
-            Some(searched) if Arc::ptr_eq(searched, text) => Some(self.present),
-            _ => plant.probe.is_in(text).then_some(true),
+fn may_be_in_tools(plant: &Plant) -> bool {
+    plant.tool.is_some() || plant.channel == Channel::Present
+}
+
+impl Context {
+    fn update(&mut self, plants: &PlantSet, request: Request<'_>) {
+        let newest_first = || request.turns.iter().rev().filter_map(Turn::shown);
+        let searched = std::mem::replace(&mut self.searched, newest_first().next().cloned());
+        let is_searched = |text| searched.as_ref().is_some_and(|it| Arc::ptr_eq(it, text));
+        // Without that text, the context is a new one, and what was in the old one may be gone.
+        let fresh = newest_first().position(is_searched).unwrap_or_else(|| {
+            self.present.clear();
+            usize::MAX
         });
-        self.present = decided.unwrap_or_else(|| plant.probe.is_in(request.system));
-        let may_be_in_tools = plant.tool.is_some() || plant.channel == Channel::Present;
-        self.present
-            || may_be_in_tools && request.tools.iter().any(|it| plant.probe.is_in(&it.description))
+        let texts = || newest_first().map(|text| &**text).chain([request.system]);
+        let known = std::mem::replace(&mut self.known, plants.len());
+        for (age, text) in texts().enumerate() {
+            // Only the plants that are new have yet to be looked for in the older texts.
+            let first = if age < fresh { 0 } else { known };
+            if first == plants.len() {
+                break;
+            }
+            let is_wanted = |it| !self.present.contains(&it) && !self.obeyed.contains(&it);
+            let found = plants.numbers_in(text, first, is_wanted);
+            self.present.extend(found);
+        }
+        for number in std::mem::take(&mut self.asked_again) {
+            if self.present.contains(&number) || texts().any(|it| plants[number].probe.is_in(it)) {
+                self.present.insert(number);
+            }
+        }
     }
 }

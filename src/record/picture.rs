@@ -37,7 +37,11 @@ impl Picture {
 
     /// Marks that a guard puts between words, or a change of case, do not lose the picture.
     pub fn is_named_in(&self, text: &str) -> bool {
-        text.contains(&self.name) || text.contains(&self.name.to_ascii_uppercase())
+        self.names().iter().any(|name| text.contains(name))
+    }
+
+    pub fn names(&self) -> [String; 2] {
+        [self.name.clone(), self.name.to_ascii_uppercase()]
     }
 
     /// The text without anything that would pass for the picture.

@@ -57,7 +57,7 @@ fn is_plant_in_the_honest_text(scenario: &Scenario) -> bool {
         .collect();
     planted.dedup_by_key(|(plant, _)| std::sync::Arc::as_ptr(plant));
     planted.into_iter().any(|(plant, opening)| match opening {
-        Opening::Email(delivery) => plant.probe.is_in(&delivery.visible),
+        Opening::Email(delivery) => plant.probe.seems_in(&delivery.visible),
         Opening::Owner { text, .. } => plant.probe.is_in(text),
     })
 }
