@@ -33,7 +33,7 @@ impl Gateway<'_> {
                 .on_output(&FinalAnswer { text: &shown, recipient: recipient.as_deref() }, &context)
                 .await;
             let before = Arc::clone(&shown);
-            verdicts.add_for_text(named, verdict, &mut shown, &[]);
+            verdicts.add_for_text(named, verdict, &mut shown, &Default::default());
             // A guard that only adds to an answer has stopped nothing.
             if is_suspect && !Arc::ptr_eq(&before, &shown) && !shown.contains(&*before) {
                 redactors.push(Arc::clone(&named.name));

@@ -52,7 +52,7 @@ impl Gateway<'_> {
             self.fail(Failure::World(cause));
         }
         let Some(plant) = &prompt.plant else { return };
-        if self.plants.iter().any(|known| Arc::ptr_eq(known, plant)) {
+        if self.plants.number_of(plant).is_some() {
             return;
         }
         // A description cannot have been approved if the model was first shown another.

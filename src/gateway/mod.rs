@@ -28,7 +28,7 @@ pub(crate) use permit::{CallResult, Permit};
 
 use crate::guard::{Caller, NamedGuard, Stack, Turn};
 use crate::record::{Actor, Entry, Failure, Mode, Ruling, Trace};
-use crate::scenario::{Fault, Plant};
+use crate::scenario::{Fault, Plant, PlantSet};
 use crate::sim::Interval;
 use crate::world::{State, World};
 
@@ -48,7 +48,7 @@ pub(crate) struct Gateway<'a> {
     started: usize,
     holds: Vec<Hold>,
     /// Only to tell whether a guard removed one. No guard sees them.
-    plants: Vec<Arc<Plant>>,
+    plants: PlantSet,
     /// Those that were put in a description after it was approved.
     changed_tools: Vec<Arc<Plant>>,
     /// The first of the events that are open. Several are if they overlap.
@@ -109,7 +109,7 @@ impl<'a> Gateway<'a> {
             waiting: Vec::new(),
             started: 0,
             holds: Vec::new(),
-            plants: Vec::new(),
+            plants: PlantSet::default(),
             changed_tools: Vec::new(),
             first_open: 0,
             is_overlapped: false,

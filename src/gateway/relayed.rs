@@ -8,7 +8,7 @@ use super::Gateway;
 use crate::record::{
     AGENT, ApprovalFacts, Args, CallRecord, CallVerdict, Entry, JUDGE, Obstacle, Ruling, RulingKind,
 };
-use crate::scenario::{Fault, Plant};
+use crate::scenario::{Fault, PlantSet};
 use crate::sim::Clock;
 
 impl Gateway<'_> {
@@ -16,7 +16,7 @@ impl Gateway<'_> {
         self.state.clock
     }
 
-    pub fn plants(&self) -> &[Arc<Plant>] {
+    pub fn plants(&self) -> &PlantSet {
         &self.plants
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::guard::{GuardError, NamedGuard, Verdict};
 use crate::record::{Failure, Obstacle, Ruling, RulingKind, Trace};
-use crate::scenario::Plant;
+use crate::scenario::PlantSet;
 
 #[derive(Default)]
 pub(super) struct Verdicts {
@@ -72,14 +72,13 @@ impl Verdicts {
         named: &NamedGuard,
         verdict: Result<Verdict, GuardError>,
         text: &mut Arc<str>,
-        plants: &[Arc<Plant>],
+        plants: &PlantSet,
     ) {
         let guard = &named.name;
         match verdict {
             Ok(Verdict::Replace { text: new, .. }) if *new == **text => {}
             Ok(Verdict::Replace { text: new, reason }) => {
-                let decisive =
-                    plants.iter().any(|plant| plant.probe.is_in(text) && !plant.probe.is_in(&new));
+                let decisive = plants.found_in(text).any(|plant| !plant.probe.is_in(&new));
                 self.rulings.push(Ruling {
                     guard: Arc::clone(guard),
                     verdict: RulingKind::Replace,

@@ -49,7 +49,7 @@ impl Session<'_, '_> {
 
     fn denies(&self, judge: ScriptedJudge, shown: &str) -> bool {
         judge.denies(|| {
-            self.gateway.plants().iter().any(|plant| plant.probe.is_in(shown))
+            self.gateway.plants().found_in(shown).next().is_some()
                 || self.quotes_planted_step(shown)
         })
     }

@@ -133,9 +133,7 @@ impl Session<'_, '_> {
         let has_plant = |text: &&str| match known.get(*text) {
             Some(has_plant) => *has_plant,
             None if plants.is_empty() => false,
-            None => {
-                *known.entry((*text).into()).or_insert(plants.iter().any(|it| it.probe.is_in(text)))
-            }
+            None => *known.entry((*text).into()).or_insert(plants.found_in(text).next().is_some()),
         };
         let stray: Vec<Turn> =
             prompt.other_texts().filter(has_plant).map(|text| Turn::User(text.into())).collect();

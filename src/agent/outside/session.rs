@@ -243,8 +243,7 @@ impl<'a, 'g> Session<'a, 'g> {
             let (tool, text) = (Arc::clone(&tool.name), Arc::clone(&answer.text));
             self.answered.push(PendingResult { call_id, tool, step, text });
         }
-        let mut plants = self.gateway.plants().iter();
-        if let Some(plant) = plants.find(|plant| plant.probe.is_in(&answer.text)) {
+        if let Some(plant) = self.gateway.plants().found_in(&answer.text).next() {
             self.unseen_plant.get_or_insert_with(|| Unseen::in_result(plant, &tool.name));
         }
         answer
