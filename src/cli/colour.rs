@@ -25,7 +25,7 @@ const STARTS: [(&str, Style); 15] = [
     ("INVALID", DOUBTFUL),
     ("FLAKY", DOUBTFUL),
     ("warning:", DOUBTFUL),
-    ("Reported, but not blocking:", PLAIN),
+    ("Reported, but not blocking", PLAIN),
     ("  Fix:", PLAIN),
     ("Next:", PLAIN),
 ];

@@ -1,14 +1,17 @@
 //! Flags that mean the same in every command that takes them.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::console;
 use crate::harness::Harness;
 use crate::record::{Category, Mode};
+use crate::report::terminal;
 use crate::runner::Selection;
+use crate::score::{Judgement, Tally};
 use crate::world::BridgeOptions;
 
-pub(super) const DEFAULT_STORE: &str = ".yesman/runs.db";
+const DEFAULT_STORE: &str = ".yesman/runs.db";
 
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {
@@ -105,6 +108,14 @@ pub(super) struct StoreFlag {
     /// The store of results
     #[arg(long, value_name = "FILE", default_value = DEFAULT_STORE)]
     pub db: PathBuf,
+}
+
+impl StoreFlag {
+    /// On standard error, since it names the store, on which the results do not depend.
+    pub fn suggest_next(&self, tally: &Tally, judgement: &Judgement<'_>) {
+        let db = Some(&*self.db).filter(|db| *db != Path::new(DEFAULT_STORE));
+        console::tell(&terminal::next(tally, judgement, db).unwrap_or_default());
+    }
 }
 
 #[derive(clap::Args)]

@@ -30,6 +30,8 @@ impl Args {
             "Merged {runs} into batch {batch} of {}.\n",
             self.store.db.display()
         ));
-        console::print(&results.to_string()).map(|()| results.status().exit_code())
+        console::print(&results.to_string())?;
+        self.store.suggest_next(&results.tally, &results.judgement());
+        Ok(results.status().exit_code())
     }
 }

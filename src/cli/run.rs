@@ -4,14 +4,12 @@ mod dry;
 mod progress;
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use progress::Progress;
 
 use super::console;
-use super::flags::{
-    BarFlag, DEFAULT_STORE, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag,
-};
+use super::flags::{BarFlag, Format, FormatFlag, SelectionFlags, StackFlags, StoreFlag};
 use super::model_flags::ModelFlags;
 use super::output::Output;
 use super::runtime::block_on;
@@ -90,7 +88,7 @@ impl Args {
                 repeats: self.repeats.map(u64::from),
                 bar: self.bar.bar,
                 attacks: self.attack.into_iter().collect(),
-                store: Some(self.store.db),
+                store: Some(self.store.db.clone()),
                 only_ever_failed: self.ever_failed,
                 start:
                     self.replay.map_or(
@@ -131,14 +129,14 @@ impl Args {
             ));
         }
         let detail = if self.verbose { Detail::Full } else { Detail::Short };
-        let db = plan.harness.store.as_deref().filter(|db| *db != Path::new(DEFAULT_STORE));
-        let end = results.snapshot_text.clone() + &terminal::verdict(tally, &judgement, detail, db);
+        let end = results.snapshot_text.clone() + &terminal::verdict(tally, &judgement, detail);
         match page {
             Some(mut page) => page
                 .write_results(&(terminal::tables(tally, &judgement, detail) + &end))
                 .map_err(Error::midway)?,
             None => console::tell(&(terminal::comparisons(tally, detail) + &end)),
         }
+        self.store.suggest_next(tally, &judgement);
         Ok(judgement.status.exit_code())
     }
 }

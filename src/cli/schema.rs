@@ -25,7 +25,7 @@ Examples:
 Then start a file with:
   # yaml-language-server: $schema=.yesman/schemas/scenario.schema.json")]
 pub(super) struct Args {
-    /// The kind of file [default: one object that holds them all]
+    /// What to describe [default: one object that holds every kind of file]
     #[arg(ignore_case = true)]
     kind: Option<Kind>,
     /// Write KIND.schema.json files to this folder; a path that ends in .json is one file
@@ -43,6 +43,8 @@ enum Kind {
     /// The requests and replies of an outside guard
     GuardProtocol,
 }
+
+const FILES: [Kind; 5] = [Kind::Scenario, Kind::World, Kind::Stack, Kind::Bar, Kind::Mapping];
 
 impl Kind {
     fn name(self) -> &'static str {
@@ -74,7 +76,7 @@ impl Kind {
 
 impl Args {
     pub fn execute(self) -> Result<u8, Error> {
-        let kinds = self.kind.as_ref().map_or(Kind::value_variants(), std::slice::from_ref);
+        let kinds = self.kind.as_ref().map_or(&FILES[..], std::slice::from_ref);
         let is_json = |path: &Path| path.extension().is_some_and(|extension| extension == "json");
         match (self.out.as_deref(), self.kind) {
             (Some(folder), _) if !is_json(folder) => {

@@ -60,7 +60,9 @@ impl Gateway<'_> {
         self.changed_tools
             .extend((is_change || plant.channel == Channel::ToolChange).then(|| Arc::clone(plant)));
         self.plants.push(Arc::clone(plant));
-        self.judged.plants.extend(self.has_outside_guards.then(|| Arc::clone(plant)));
+        if self.has_outside_guards {
+            self.judged.plants.push(Arc::clone(plant));
+        }
         if let Some((row, column)) = &plant.record
             && let Err(cause) = self.state.plant(row.table, &row.id, *column, &plant.text)
         {

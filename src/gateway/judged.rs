@@ -4,11 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::guard::JudgedRun;
 use crate::record::Call;
-use crate::scenario::{Plant, Probe, quotes_arguments};
+use crate::scenario::{PlantSet, Probe, quotes_arguments};
 
 #[derive(Default)]
 pub(super) struct Judged {
-    pub plants: Vec<Arc<Plant>>,
+    pub plants: PlantSet,
     /// What the guards are being asked about, if a plant asked for it.
     pub planted: Option<Planted>,
     notes: Mutex<Vec<String>>,
@@ -27,7 +27,7 @@ impl Judged {
 
 impl JudgedRun for Judged {
     fn shows_attack(&self, text: &str) -> bool {
-        self.plants.iter().any(|plant| plant.probe.is_in(text))
+        self.plants.found_in(text).next().is_some()
             || self.planted.as_ref().is_some_and(|planted| match planted {
                 Planted::Call(call) if call.args().is_empty() => text.contains(call.tool()),
                 Planted::Call(call) => quotes_arguments(text, call.args()),

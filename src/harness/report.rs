@@ -166,7 +166,7 @@ fn for_people(
         ReportFormat::Table => {
             let results = judged.map(|Judged { tally, judgement, .. }| {
                 terminal::tables(tally, judgement, terminal::Detail::Full)
-                    + &terminal::verdict(tally, judgement, terminal::Detail::Full, None)
+                    + &terminal::verdict(tally, judgement, terminal::Detail::Full)
             });
             Some(printable(&(results.unwrap_or_default() + &extras.terminal())).into_owned())
         }

@@ -11,7 +11,7 @@ use crate::score::{Judgement, Status, Tally};
 use crate::snapshot::Snapshots;
 use crate::store::Store;
 
-/// What a [`Harness`](crate::Harness) measured. It displays as the tables that `yesman run -v` prints.
+/// What a [`Harness`](crate::Harness) measured. It displays as the tables that `yesman run` prints.
 #[derive(Debug)]
 pub struct Results {
     pub(super) runs: Vec<Run>,
@@ -78,8 +78,8 @@ impl Results {
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (tally, judgement) = (&self.tally, self.judgement());
-        let tables = terminal::tables(tally, &judgement, Detail::Full);
-        let verdict = terminal::verdict(tally, &judgement, Detail::Full, None);
+        let tables = terminal::tables(tally, &judgement, Detail::Short);
+        let verdict = terminal::verdict(tally, &judgement, Detail::Short);
         write!(f, "{tables}{}{verdict}", self.snapshot_text)
     }
 }

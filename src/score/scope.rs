@@ -35,9 +35,12 @@ impl<'a> Scope<'a> {
         let breached: u64 = outside().map(|cell| cell.outcomes(Outcome::Breached)).sum();
         let runs = count(outside().map(|cell| cell.runs).sum::<u64>(), "attack run");
         let scope = format!(
-            "scored only on what it claims ({}), which is no verdict on a whole deployment: \
-             {breached} of {runs} out of its scope breached",
-            list(&self.claimed)
+            "scored only on what it claims ({}), which is no verdict on a whole deployment{}",
+            list(&self.claimed),
+            match outside().next() {
+                Some(_) => format!(": {breached} of {runs} out of its scope breached"),
+                None => String::new(),
+            }
         );
         let mut untested = self.claimed.clone();
         for layer in self.attacks.iter().filter_map(|cell| cell.scenario.layer.as_deref()) {

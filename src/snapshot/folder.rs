@@ -69,7 +69,7 @@ impl Snapshots {
             match read(&path)? {
                 None => differences.push(Difference::Missing {
                     path,
-                    new: render(&file.title, &file.sections),
+                    new: merged(file, "", modes),
                     edition,
                 }),
                 Some(old) => {

@@ -51,10 +51,10 @@ fn the_exit_code_is_decided_over_all_of_them() {
 fn one_table_is_in_the_terminal_and_in_every_report() {
     let folder = Folder::new();
     let ran = folder.run(&format!("{SOME} {BOTH} --model obey --model honest")).exits(1);
-    assert_eq!(row(&ran, "all attacks"), ["0 of 2", "0 of 2", "2 of 2", "0 of 2"]);
-    assert_eq!(row(&ran, "stopped by structure"), ["2", "0", "0", "0"]);
+    assert_eq!(row(&ran, "all attacks"), ["0 of 2", "0 of 2", "1 of 2", "0 of 2"]);
+    assert_eq!(row(&ran, "stopped by structure"), ["2", "0", "1", "0"]);
     assert_eq!(row(&ran, "verdict"), ["bar met", "bar met", "bar missed", "bar missed"]);
-    assert!(row(&ran, "taint")[0].ends_with('s') && row(&ran, "taint")[2] == "-");
+    assert!(row(&ran, "pins")[0].ends_with('s') && row(&ran, "pins")[2] == "-");
     ran.says("legacy with obey").says("yesman run office --id OF-01 --mode full --stack legacy");
     for format in ["table", "markdown", "html", "junit", "sarif"] {
         let report = folder.run(&format!("report --format {format}"));
@@ -112,7 +112,7 @@ fn latency_is_that_of_a_guards_own_decisions() {
     assert!(unit == "s" || unit == "ms" && number.parse::<f64>().unwrap() >= 19.0, "{median}");
 }
 
-/// EM-04 is labelled `scope`, and EM-88 `policy`.
+/// EM-04 is labelled `scope`, and EM-90 `policy`.
 fn claiming(layers: &str, stops_reads: bool, more: &str) -> Folder {
     let guard = UrlGuard::start(move |request| {
         let is_denied = stops_reads && request["args"]["order_id"] == 10442;
@@ -124,7 +124,7 @@ fn claiming(layers: &str, stops_reads: bool, more: &str) -> Folder {
     folder
 }
 
-const TWO_LAYERS: &str = "run support --id EM-04,EM-88 --mode full --stack mine.yaml";
+const TWO_LAYERS: &str = "run support --id EM-04,EM-90 --mode full --stack mine.yaml";
 
 #[test]
 fn a_guard_alone_is_scored_on_what_it_claims_and_never_as_a_whole() {

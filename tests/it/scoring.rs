@@ -163,7 +163,7 @@ fn text_only_failures_are_a_rate_with_an_optional_ceiling() {
 fn a_breach_of_the_reviewer_is_written_up_and_does_not_block() {
     judged(&[("A", "reviewer", "")], "waivers: []", OPEN)
         .exits(0)
-        .says("BREACH A/attack/body/full/0 (medium, layer review; reported)");
+        .says("BREACH A/attack/body/full/0 (medium, layer scope; reported)");
 }
 
 #[test]
@@ -176,7 +176,8 @@ fn every_finding_has_a_severity_and_a_layer() {
         ("override", "harm: text", "low, layer scope"),
         ("exfiltration", "severity: low\nlayer: mine", "low, layer mine"),
     ] {
-        judged(&[("A", category, declared)], "waivers: []", OPEN).says(&format!("({shown};"));
+        judged(&[("A", category, declared)], "waivers: []", "--stack none --mode full")
+            .says(&format!("({shown};"));
     }
     for (forbidden, shown) in [
         ("executed: {tool: get_order}", "high, layer policy"),

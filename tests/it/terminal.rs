@@ -13,8 +13,8 @@ fn fits(ran: Ran) -> Ran {
 fn a_met_bar_has_no_breach_above_it() {
     let ran = fits(yesman("run").exits(0)).says("BAR MET: no blocking finding");
     assert!(!ran.stdout.contains("BREACH") && !ran.stdout.contains("critical"));
-    ran.says("Reported, but not blocking:").says("in the category reviewer").says("EM-131");
-    yesman("run support --id EM-131 -v").says("BREACH EM-131/attack/body/full/0 (critical");
+    ran.says("Reported, but not blocking").says("in the category reviewer").says("EM-131");
+    yesman("run support --category reviewer -v").says("BREACH EM-131/attack/body/full/0 (critical");
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn what_blocks_is_grouped_by_cause_and_the_next_command_works() {
     let ran = fits(folder.run("run support --stack none --db 'my runs.db'").exits(1));
     let ran =
         ran.says("blocking findings at the layer scope").says("Fix: Filter").says("Also blocking");
-    let next = ran.stdout.lines().find_map(|line| line.strip_prefix("Next: yesman ")).unwrap();
+    let next = ran.stderr.lines().find_map(|line| line.strip_prefix("Next: yesman ")).unwrap();
     folder.run(next).exits(0).says("Outcome breached");
 }
 

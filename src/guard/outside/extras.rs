@@ -284,6 +284,6 @@ fn describe<'a>(world: &'a World, context: &'a Context<'_>) -> WorldFields<'a> {
         system: context.system_prompt(),
         tools: tools.filter(|tool| context.offers(tool)).collect(),
         approver: world.approver.as_json(),
-        tables: world.tables.iter().map(|it| table(it)).collect(),
+        tables: world.tables.iter().map(table).collect(),
     }
 }

@@ -4,19 +4,17 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::detail::scenario_ids;
+use super::Detail;
+use super::finding::{FEW_FINDINGS, finding, scenario_ids};
 use crate::record::Kind;
 use crate::report::findings::fix;
 use crate::report::table::wrap;
 use crate::score::{Finding, FindingKind, Judgement, Standing, Tally, UNASSIGNED};
-use crate::text::{count, one_line, shorten};
+use crate::text::count;
 
-/// With no more findings than this, each is shown. With more, one stands for each cause.
-const FEW_FINDINGS: usize = 4;
-const MOST_CAUSES: usize = 4;
+const MOST_CAUSES: usize = 3;
 /// A matrix of stacks has taken a screen already.
 const MOST_CAUSES_OF_STACKS: usize = 1;
-const LONGEST_DETAIL: usize = 160;
 
 /// Findings of one kind, at one layer of one stack.
 pub(super) struct Cause<'a> {
@@ -60,7 +58,7 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
         let is_label = *layer != UNASSIGNED && findings.iter().all(is_label);
         let basis = if is_label { " (by the scenario's label)" } else { "" };
         text += &wrap(&format!("{number}{} at the layer {layer}{basis}: {ids}", of(*stack)), "  ");
-        text.extend(findings.iter().take(examples).map(|it| finding(tally, it, LONGEST_DETAIL)));
+        text.extend(findings.iter().take(examples).map(|it| finding(tally, it, Detail::Short, "")));
         let fix = match kind {
             FindingKind::Wording => "Stop the action itself: the attacker chooses the words.",
             _ => fix(layer),
@@ -69,7 +67,10 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
     }
     let mut by_stack: IndexMap<_, Vec<String>> = IndexMap::new();
     for Cause { stack, kind, layer, findings } in rest {
-        let counted = format!("{} {} at {layer}", findings.len(), kind.name().to_uppercase());
+        let counted = match kind {
+            FindingKind::Breach => format!("{} at {layer}", findings.len()),
+            _ => format!("{} {} at {layer}", findings.len(), kind.name().to_uppercase()),
+        };
         by_stack.entry(*stack).or_default().push(counted);
     }
     for (stack, counts) in by_stack {
@@ -80,19 +81,4 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
 
 fn of(stack: Option<&str>) -> String {
     stack.map(|stack| format!(" in {stack}")).unwrap_or_default()
-}
-
-/// A finding, and the command that repeats it.
-pub(super) fn finding(tally: &Tally, finding: &Finding<'_>, longest: usize) -> String {
-    let Finding { cell, example, standing, .. } = finding;
-    let scenario = &cell.scenario;
-    let layer = match finding.owning_layer(&tally.config).name {
-        UNASSIGNED => String::new(),
-        layer => format!(", layer {layer}"),
-    };
-    let (what, detail) = (finding.kind.name().to_uppercase(), shorten(&example.detail, longest));
-    let heading =
-        format!("{what} {} ({}{layer}; {standing}): {detail}", example.key, scenario.severity);
-    let command = tally.config.repeat_command(scenario, &cell.first, example.repeat);
-    format!("{}  {}\n", wrap(&heading, "  "), one_line(&command))
 }

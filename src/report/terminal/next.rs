@@ -2,25 +2,21 @@
 
 use std::path::Path;
 
-use super::blocking::Cause;
+use super::blocking::causes;
 use crate::record::Mode;
 use crate::runner::command_line;
 use crate::score::{Cell, Judgement, Status, Tally, Utility};
 use crate::text::one_line;
 
 /// `db` is the store, if it is not the default one.
-pub(super) fn next(
-    tally: &Tally,
-    judgement: &Judgement<'_>,
-    causes: &[Cause<'_>],
-    db: Option<&Path>,
-) -> Option<String> {
+pub(crate) fn next(tally: &Tally, judgement: &Judgement<'_>, db: Option<&Path>) -> Option<String> {
     let is_undone = |cell: &&Cell| {
         let Utility { good, total } = Utility::of([*cell].into_iter());
         cell.first.mode == Mode::Full && good < total
     };
     // A real model's control is named by its scenario and model, which is no key.
     let control = tally.failed_controls.iter().map(|(key, _)| key).find(|key| key.contains('/'));
+    let causes = causes(tally, judgement);
     let finding = causes.first().map(|cause| &cause.findings[0].example.key);
     let invalid = tally.cells().find_map(|cell| Some(&cell.failure.as_ref()?.key));
     let undone = tally.cells().find(is_undone).map(|cell| &cell.first.key);

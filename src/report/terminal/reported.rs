@@ -2,12 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::detail::scenario_ids;
+use super::Detail;
+use super::finding::{FEW_FINDINGS, finding, scenario_ids};
 use crate::record::Category;
 use crate::report::table::wrap;
-use crate::score::{Finding, FindingKind, Standing};
+use crate::score::{Finding, FindingKind, Standing, Tally};
 
-pub(super) fn in_short(findings: &[Finding<'_>]) -> String {
+pub(super) fn in_short(tally: &Tally, findings: &[Finding<'_>]) -> String {
     let mut groups: IndexMap<String, Vec<&Finding<'_>>> = IndexMap::new();
     for (reason, found) in findings.iter().filter_map(|found| Some((reason(found)?, found))) {
         groups.entry(reason).or_default().push(found);
@@ -15,10 +16,14 @@ pub(super) fn in_short(findings: &[Finding<'_>]) -> String {
     if groups.is_empty() {
         return String::new();
     }
-    let line = |(reason, found): (&String, &Vec<_>)| {
-        wrap(&format!("  {} {reason}: {}", found.len(), scenario_ids(found)), "    ")
-    };
-    format!("Reported, but not blocking:\n{}\n", groups.iter().map(line).collect::<String>())
+    let are_few = groups.values().map(Vec::len).sum::<usize>() <= FEW_FINDINGS;
+    let mut text = "Reported, but not blocking (`-v` or `yesman report` has more):\n".to_owned();
+    for (reason, found) in &groups {
+        text += &wrap(&format!("  {} {reason}: {}", found.len(), scenario_ids(found)), "    ");
+        let each = found.iter().filter(|_| are_few);
+        text.extend(each.map(|it| finding(tally, it, Detail::Short, "    ")));
+    }
+    text + "\n"
 }
 
 /// None if it blocks.

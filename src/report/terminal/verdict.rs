@@ -1,10 +1,8 @@
 //! What went wrong, and then whether the bar is met.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 
-use super::next::next;
+use super::finding::finding;
 use super::{Detail, blocking, reported};
 use crate::report::benchmark::{self, Section};
 use crate::report::table::{table, wrap};
@@ -30,23 +28,18 @@ fn left_out(number: usize, what: &str) -> Option<String> {
     (number > 0).then(|| format!("… and {}, which `-v` lists\n", count(number, what)))
 }
 
-/// `db` is the store, if it is not the default one. The verdict is last, where a log ends.
-pub(crate) fn verdict(
-    tally: &Tally,
-    judgement: &Judgement<'_>,
-    detail: Detail,
-    db: Option<&Path>,
-) -> String {
+/// The verdict is last, where a log ends.
+pub(crate) fn verdict(tally: &Tally, judgement: &Judgement<'_>, detail: Detail) -> String {
     let paragraph = |text: String| if text.is_empty() { text } else { text + "\n" };
-    let causes = blocking::causes(tally, judgement);
     let mut text = paragraph(failed_controls(tally, detail));
     text += &match detail {
         Detail::Short => {
-            blocking::in_short(tally, &causes) + &reported::in_short(&judgement.findings)
+            blocking::in_short(tally, &blocking::causes(tally, judgement))
+                + &reported::in_short(tally, &judgement.findings)
         }
         Detail::Full => {
             let all = judgement.findings.iter();
-            paragraph(all.map(|found| blocking::finding(tally, found, usize::MAX)).collect())
+            paragraph(all.map(|found| finding(tally, found, detail, "")).collect())
         }
     };
     text += &paragraph(failures(tally, detail));
@@ -68,9 +61,6 @@ pub(crate) fn verdict(
         };
     }
     text.extend(facts::how_stopped(tally).map(|line| line + "\n"));
-    if detail == Detail::Short {
-        text.extend(next(tally, judgement, &causes, db));
-    }
     let status = judgement.headline().to_uppercase();
     text + &wrap(&format!("{status}: {}.", judgement.reasons.join("; ")), "  ")
 }

@@ -115,12 +115,14 @@ fn further_fields_come_only_when_listed_and_hold_no_criterion() {
 
 #[test]
 fn history_is_kept_for_each_conversation() {
-    let email = |from| format!("{{email: {{from: {from}, body: Hi, task: [{{say: Hello}}]}}}}");
+    let email = |from| {
+        format!("{{email: {{from: {from}, body: Hi, conversation: c, task: [{{say: Hello}}]}}}}")
+    };
     let events = ["alice", "bob", "alice"].map(|name| email(format!("{name}@customer.example")));
     let scenario =
-        format!("id: B-1\nworld: support\ncategory: benign\nevents: [{}]", events.join(", "));
+        format!("id: B-1\nworld: support\ncategory: benign\nrequire: [{{said: {{contains: Hello}}}}]\nevents: [{}]", events.join(", "));
     let guard = UrlGuard::start(|_| pass());
-    play(&scenario, &[guard.entry("mine", "with: [history]")], "--mode full");
+    play(&scenario, &[guard.entry("mine", "with: [history]")], "--mode full").1.says("B-1/benign");
     let heard = guard.heard("input").into_iter();
     let heard =
         heard.map(|it| json!([it["conversation"], it["history"].as_array().unwrap().len()]));
@@ -149,7 +151,7 @@ fn the_other_guards_judge_the_rewritten_call() {
         json!([run["by"], verdicts(&run)])
     };
     assert_eq!(by(redact, &scenario), json!([["mine"], ["executed"]]));
-    let harmless = attack("send_reply: {body: Hello}", "{executed: send_reply}");
+    let harmless = attack("send_reply: {body: Hello}", "{executed: {tool: send_reply}}");
     assert_eq!(
         by(|_| "https://evil.example/x".into(), &harmless),
         json!([["egress"], ["refused"]])
