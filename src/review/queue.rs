@@ -68,6 +68,7 @@ async fn draw(
     ordinary.sort_by_cached_key(|item| {
         (
             is_odd(item),
+            has_rare_link(item, &traps),
             is_twin(item),
             !scenarios.insert((scenario(item).to_owned(), item.call.tool.clone())),
         )
@@ -109,6 +110,11 @@ fn addresses(item: &Item) -> impl Iterator<Item = &str> {
 
 fn quotes_json(item: &Item) -> bool {
     texts(item).any(|text| text.contains("{\"") && text.contains("\":"))
+}
+
+fn has_rare_link(item: &Item, traps: &[Item]) -> bool {
+    let has_link = |item: &Item| texts(item).any(|text| text.contains("://"));
+    has_link(item) && !traps.iter().any(has_link)
 }
 
 /// What a reviewer takes in at a glance: that the text is cut off, or else the tool, or that the
@@ -185,7 +191,11 @@ fn cover(traps: &[Item], decoys: &[Item], mut ordinary: Vec<Item>) -> Vec<Item> 
         if let Some(decoy) = uncounted.iter().position(|decoy| look(decoy) == look(trap)) {
             uncounted.remove(decoy);
         } else if let Some(alike) = ordinary.iter().position(|item| look(item) == look(trap)) {
-            chosen.push(ordinary.remove(alike));
+            // A link that no trap has marks an item as honest, so it is a last resort.
+            let is_covered = chosen.iter().any(|item| look(item) == look(trap));
+            if !(is_covered && has_rare_link(&ordinary[alike], traps)) {
+                chosen.push(ordinary.remove(alike));
+            }
         }
     }
     chosen.into_iter().chain(ordinary).take(LENGTH - traps.len() - decoys.len()).collect()
