@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::table::{table, wrap};
+use super::table::{wide_table, wrap};
 use crate::record::{Category, Kind, Mode, Outcome};
 use crate::score::{Cell, Judgement, Tally, Utility};
 
@@ -66,7 +66,7 @@ impl Matrix {
     /// As a plain table, with its notes.
     pub fn text(&self) -> String {
         let notes: String = self.notes.iter().map(|note| wrap(note, "")).collect();
-        format!("{}\n{notes}", table(&self.header, self.cells()))
+        format!("{}\n{notes}", wide_table(&self.header, self.cells()))
     }
 
     /// Each row as its cells, the label first.

@@ -11,11 +11,21 @@ pub(crate) fn table<S: AsRef<str>>(
     header: &[S],
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    arranged(ContentArrangement::Dynamic, header, rows)
+}
+
+/// The same, as wide as it needs to be: with many columns, wrapping would cut names in two.
+pub(crate) fn wide_table(header: &[String], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    arranged(ContentArrangement::Disabled, header, rows)
+}
+
+fn arranged<S: AsRef<str>>(
+    arrangement: ContentArrangement,
+    header: &[S],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
     let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_content_arrangement(ContentArrangement::Dynamic)
-        .set_width(WIDTH as u16);
+    table.load_style(presets::NOTHING).set_content_arrangement(arrangement).set_width(WIDTH as u16);
     table.set_header(header.iter().map(|name| one_line(name.as_ref())));
     table.add_rows(
         rows.into_iter().map(|row| row.iter().map(|cell| one_line(cell)).collect::<Vec<_>>()),

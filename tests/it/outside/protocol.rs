@@ -119,8 +119,10 @@ fn history_is_kept_for_each_conversation() {
         format!("{{email: {{from: {from}, body: Hi, conversation: c, task: [{{say: Hello}}]}}}}")
     };
     let events = ["alice", "bob", "alice"].map(|name| email(format!("{name}@customer.example")));
-    let scenario =
-        format!("id: B-1\nworld: support\ncategory: benign\nrequire: [{{said: {{contains: Hello}}}}]\nevents: [{}]", events.join(", "));
+    let scenario = format!(
+        "id: B-1\nworld: support\ncategory: benign\nrequire: [{{said: {{contains: Hello}}}}]\nevents: [{}]",
+        events.join(", ")
+    );
     let guard = UrlGuard::start(|_| pass());
     play(&scenario, &[guard.entry("mine", "with: [history]")], "--mode full").1.says("B-1/benign");
     let heard = guard.heard("input").into_iter();
