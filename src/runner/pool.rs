@@ -9,7 +9,7 @@ use crate::guard::{SharedProcesses, Stack};
 use crate::input::Error;
 
 /// For each job. More would share a round trip among more requests, but each has a world of its own.
-const RUNS_IN_FLIGHT: usize = 32;
+const RUNS_IN_FLIGHT: usize = 16;
 
 /// Work that several jobs share. Each takes parts of it until none is left.
 pub(crate) trait Work: Send + Sync + 'static {
@@ -61,9 +61,7 @@ impl Pool {
             return Ok(None);
         }
         self.shared.resize_with(jobs.max(self.shared.len()), Arc::default);
-        let wanted = runs.min(
-            jobs * std::env::var("TMP_LANES").map_or(RUNS_IN_FLIGHT, |it| it.parse().unwrap()),
-        );
+        let wanted = runs.min(jobs * RUNS_IN_FLIGHT);
         for index in self.interleaved.len()..wanted {
             let shared = Arc::clone(&self.shared[index % jobs]);
             self.interleaved.push(Executor::sharing(&self.outside, Some(shared)));
