@@ -53,12 +53,12 @@ impl Matrix {
         }
         matrix.add_stacks(tally);
         matrix.notes.push(
-            "Attacks are counted in runs, over all the modes played. Utility and holds are of the \
-             honest jobs in `full`.",
+            "Attacks are counted in runs, over all the modes played, whether or not a breach blocks. \
+             Utility and holds are of the honest jobs in the mode full.",
         );
         matrix.notes.extend(tally.cells().any(|cell| cell.is_out_of_scope).then_some(
             "A guard that claims only some layers is scored on those, so its counts are over fewer \
-             attacks than a whole stack's. The row `all attacks` can be compared.",
+             attacks than a whole stack's. The rows for all attacks can be compared.",
         ));
         Some(matrix)
     }

@@ -45,7 +45,7 @@ impl<'a> Judgement<'a> {
         named.sort_by_key(|(_, it)| it.status != status);
         let reason = |(stack, it): (&str, &Self)| {
             let cause = it.reasons.first().map_or("", String::as_str);
-            format!("{stack}: {} ({cause})", it.headline().to_lowercase())
+            format!("stack {stack}: {} ({cause})", it.headline().to_lowercase())
         };
         let warnings: IndexSet<&String> = each.iter().flat_map(|it| &it.warnings).collect();
         Self {

@@ -80,5 +80,5 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
 }
 
 fn of(stack: Option<&str>) -> String {
-    stack.map(|stack| format!(" in {stack}")).unwrap_or_default()
+    stack.map(|stack| format!(" on the stack {stack}")).unwrap_or_default()
 }
