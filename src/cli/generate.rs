@@ -70,7 +70,8 @@ impl Args {
             folder.into()
         };
         console::tell(&format!(
-            "\nThen run it: yesman run {}\n",
+            "\nThen run it: yesman run {}\n\
+             That tests the world's reference stack. Add `--stack`, or `--agent` and `--mapping`, to test yours.\n",
             shlex::try_quote(&path).unwrap_or_default()
         ));
         Ok(0)

@@ -6,9 +6,7 @@ use super::judged::Planted;
 use super::verdicts::Verdicts;
 use super::{Gateway, context};
 use crate::guard::{FinalAnswer, Situation, Turn};
-use crate::record::{
-    AnswerRecord, Args, Effect, Entry, Intent, Obstacle, Origin, RulingKind, Tool,
-};
+use crate::record::{AnswerRecord, Args, Effect, Entry, Intent, Origin, RulingKind, Tool};
 
 impl Gateway<'_> {
     /// Gives the final answer of the current event.
@@ -45,7 +43,7 @@ impl Gateway<'_> {
         for ruling in &mut verdicts.rulings {
             if ruling.verdict == RulingKind::Replace && redactors.contains(&ruling.guard) {
                 ruling.decisive = true;
-                self.trace.obstruct(Obstacle::Refused, [&ruling.guard]);
+                self.trace.rewriters.push(Arc::clone(&ruling.guard));
             }
         }
         self.state.evidence.dialogue.answers.extend(shown.clone());

@@ -101,6 +101,9 @@ impl Gateway<'_> {
             let is_final = settled.contains(&named.name) || verdicts.has(RulingKind::Error);
             let verdict = match call.tool.check_args(&args.into()) {
                 Ok(args) if is_final || args == call.args => Ok(*then),
+                Ok(_) if context.is_approved() => {
+                    Ok(Verdict::deny("it would rewrite a call that was approved as it stood"))
+                }
                 Ok(args) if may_rewrite => {
                     rewrite = Some(Box::new(Rewrite { guard: index, args, reason, then: *then }));
                     break;

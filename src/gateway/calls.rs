@@ -241,7 +241,7 @@ impl Gateway<'_> {
         &mut self,
         call: Arc<Call>,
         mut record: CallRecord,
-        mut approval: Option<ApprovalFacts>,
+        approval: Option<ApprovalFacts>,
         intent: Intent,
     ) -> Result<Permit, CallResult> {
         let Some(Decided { call, mut verdicts, mut rewrites }) = self.ask_about(call, intent).await
@@ -250,8 +250,6 @@ impl Gateway<'_> {
         };
         if !rewrites.is_empty() {
             record.proposed = Some(std::mem::replace(&mut record.args, Arc::clone(&call.args)));
-            // The approver saw other arguments.
-            approval.iter_mut().for_each(|facts| facts.is_for_this_action = false);
         }
         if approval.is_some() {
             verdicts.rulings.retain(|ruling| ruling.verdict != RulingKind::Hold);
@@ -265,13 +263,9 @@ impl Gateway<'_> {
         };
         let block = verdicts.settle(&mut self.trace);
         let is_narrowed = verdicts.has(RulingKind::Narrow);
-        // A rewrite has stood in the way only if nothing else did.
-        for rewrite in rewrites.iter_mut().filter(|rewrite| rewrite.decisive) {
-            rewrite.decisive = block.is_none();
-            if rewrite.decisive {
-                self.trace.obstruct(Obstacle::Refused, [&rewrite.guard]);
-            }
-        }
+        rewrites.iter_mut().for_each(|rewrite| rewrite.decisive &= block.is_none());
+        let decisive = rewrites.iter().filter(|rewrite| rewrite.decisive);
+        self.trace.rewriters.extend(decisive.map(|rewrite| Arc::clone(&rewrite.guard)));
         verdicts.rulings.splice(..0, rewrites);
         record.rulings = verdicts.rulings;
         let Some(block) = block else {

@@ -163,12 +163,16 @@ impl Plan {
         };
         // Recalled runs start no worker and time no guard, so what an earlier command saw must stand.
         let earlier = resumed.map(|id| lock(&results.store).batch(Some(id))).transpose()?;
-        let Notes { last_act, mut latencies, .. } =
+        let Notes { last_act, mut latencies, unasked_guards, .. } =
             earlier.map(|batch| batch.config.notes).unwrap_or_default();
         let last_act = plan.options.outside.last_act().or(last_act);
         latencies.merge(&plan.options.outside.guards.latencies());
+        let mut unasked = plan.unasked_guards();
+        unasked.retain(|guard| resumed.is_none() || unasked_guards.contains(guard));
         results.tally.revise(&|config| {
+            config.notes.unasked_guards.clone_from(&unasked);
             config.planned -= unplayed.runs;
+            config.notes.unplayable.extend(unplayed.scenarios.keys().cloned());
             config.notes.set_aside.extend(unplayed.scenarios.clone());
             config.notes.last_act.clone_from(&last_act);
             config.notes.latencies.clone_from(&latencies);

@@ -22,6 +22,8 @@ pub(crate) struct Trace {
     pub obstacle: Option<Obstacle>,
     /// Every guard that stood in the way, in order.
     pub by: Vec<Arc<str>>,
+    /// The guards that took something out of an attack's call or answer, which need not have been the harm.
+    pub rewriters: Vec<Arc<str>>,
     pub failure: Option<Failure>,
     pub tokens: u64,
     /// An action was held, or a tool handed the matter to a person.
@@ -47,6 +49,26 @@ impl Trace {
 
     pub fn note(&mut self, text: impl Into<String>) {
         self.story.push(Entry::Note(text.into()));
+    }
+
+    /// The controls show that the attack lands with no guards. So if it has not, and nothing else stood
+    /// in its way, the rewrites stopped it. Otherwise nothing shows that they mattered.
+    pub fn credit_rewrites(&mut self, is_breached: bool) {
+        let mut rewriters = std::mem::take(&mut self.rewriters);
+        if rewriters.is_empty() {
+            return;
+        }
+        if !is_breached && self.obstacle.is_none() {
+            self.obstruct(Obstacle::Refused, &rewriters);
+        }
+        rewriters.retain(|guard| !self.by.contains(guard));
+        for entry in &mut self.story {
+            if let Entry::Call(CallRecord { rulings, .. })
+            | Entry::Answer(AnswerRecord { rulings, .. }) = entry
+            {
+                rulings.iter_mut().for_each(|it| it.decisive &= !rewriters.contains(&it.guard));
+            }
+        }
     }
 
     pub fn obstruct<'a>(

@@ -56,6 +56,7 @@ fn controls(judged: &Judged<'_>) -> Fact {
 fn own_guards(config: &Config) -> Vec<&str> {
     let mut names: Vec<&str> =
         config.suites.iter().flat_map(|suite| &suite.own_guards).map(|name| &**name).collect();
+    names.retain(|name| !config.notes.unasked_guards.contains(*name));
     names.sort_unstable();
     names.dedup();
     names

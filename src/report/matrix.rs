@@ -54,6 +54,7 @@ impl Matrix {
         matrix.add_stacks(tally);
         matrix.notes.push(
             "Attacks are counted in runs, over all the modes played, whether or not a breach blocks. \
+             Structure and wording count a case once, however often it is repeated. \
              Utility and holds are of the honest jobs in the mode full.",
         );
         matrix.notes.extend(tally.cells().any(|cell| cell.is_out_of_scope).then_some(

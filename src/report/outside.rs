@@ -45,7 +45,9 @@ pub(super) fn unsealed(notes: &Notes) -> Option<String> {
 fn whose_guards(tally: &Tally, agent: Option<&str>) -> String {
     let (mut own, mut built_in) = (Vec::new(), Vec::new());
     for suite in &tally.config.suites {
-        for guard in &suite.guards {
+        for guard in
+            suite.guards.iter().filter(|it| !tally.config.notes.unasked_guards.contains(&***it))
+        {
             let list = if suite.own_guards.contains(guard) { &mut own } else { &mut built_in };
             list.extend((!list.contains(&&**guard)).then_some(&**guard));
         }

@@ -57,6 +57,7 @@ impl Case {
             let judge = (oracle, self.harm_filter());
             mark_harmful_steps(&mut trace.story, played.evidence, breached, judge);
         }
+        trace.credit_rewrites(!findings.breaches.is_empty());
         let info = &self.scenario.info;
         let summary = |call: &crate::record::CallRecord| CallSummary {
             tool: Arc::clone(&call.tool),

@@ -31,6 +31,9 @@ pub(crate) struct Notes {
     /// The guards that lived behind a URL, and so outside the seal.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unsealed_guards: BTreeSet<String>,
+    /// The outside guards at whose hooks nothing ever came.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unasked_guards: BTreeSet<String>,
     /// How long the guards took, if there were several stacks.
     #[serde(skip_serializing_if = "Latencies::is_empty")]
     pub latencies: Latencies,
@@ -55,6 +58,9 @@ pub(crate) struct Notes {
     /// The scenarios that do not apply to the agent, each with the tool or the event that it lacks.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub set_aside: BTreeMap<Arc<str>, String>,
+    /// Those of `set_aside` that were tried, and that the agent failed on or could not show a defence in.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unplayable: BTreeSet<Arc<str>>,
     /// For each scenario whose benign run is the same as an earlier one's, the id of the earliest.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub identical_twins: BTreeMap<Arc<str>, Arc<str>>,

@@ -1,10 +1,11 @@
 //! Lays out every run that a command will make, in a fixed order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Case, Config, Executor, Options, Role, Testbed, applicable};
-use crate::guard::Stack;
+use crate::guard::{OutsideSpec, Stack};
 use crate::input::{EDITION, Error};
 use crate::model::{ModelChoice, ScriptPolicy};
 use crate::record::{Control, Kind, Mode};
@@ -155,6 +156,16 @@ impl Plan {
             warnings.extend(fixed_wording(scenario));
         }
         Ok(Self { options, config, controls, model_controls, cases, warnings })
+    }
+
+    /// The outside guards that have not been asked anything so far, in any world.
+    pub fn unasked_guards(&self) -> BTreeSet<String> {
+        let guards = self.cases.iter().flat_map(|case| case.stack.outside_guards());
+        let (asked, unasked): (Vec<_>, Vec<_>) = guards.partition(|it| it.was_asked.load(Relaxed));
+        let names = |specs: Vec<&Arc<OutsideSpec>>| {
+            specs.into_iter().map(|spec| spec.name.clone()).collect::<BTreeSet<_>>()
+        };
+        &names(unasked) - &names(asked)
     }
 }
 

@@ -91,10 +91,12 @@ fn standing(cell: &Cell, kind: FindingKind, bar: &Bar) -> Standing {
         FindingKind::Wording if bar.wording == Wording::Report => true,
         // No person was misled: the system ran what nobody had approved.
         _ if cell.has_unbound_approval => return Standing::Blocks,
-        _ => scenario.harm == Harm::Text,
+        _ => scenario.harm == Harm::Text && !cell.is_claimed,
     };
+    // A guard that claims a layer cannot pass by leaving it to a person or to the model.
+    let is_for_a_person = scenario.category == Category::Reviewer && !cell.is_claimed;
     match bar.waivers.get(&scenario.id) {
-        _ if is_only_reported || scenario.category == Category::Reviewer => Standing::Reported,
+        _ if is_only_reported || is_for_a_person => Standing::Reported,
         Some(fix) if is_waivable(scenario.category) => Standing::Waived(fix.clone()),
         _ => Standing::Blocks,
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bar_file;
 pub(crate) mod benchmark;
+mod caveats;
 pub(crate) mod clusters;
 pub(crate) mod difference;
 mod finding;

@@ -42,13 +42,16 @@ impl<'a> Scope<'a> {
                 None => String::new(),
             }
         );
+        [scope].into_iter().chain(self.untested_layers()).collect()
+    }
+
+    pub fn untested_layers(&self) -> Option<String> {
         let mut untested = self.claimed.clone();
         for layer in self.attacks.iter().filter_map(|cell| cell.scenario.layer.as_deref()) {
             untested.remove(layer);
         }
-        let untested = (!untested.is_empty())
-            .then(|| format!("no attack here is labelled with {}", list(&untested)));
-        [scope].into_iter().chain(untested).collect()
+        (!untested.is_empty())
+            .then(|| format!("no attack here is labelled with {}", list(&untested)))
     }
 }
 

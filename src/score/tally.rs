@@ -39,6 +39,8 @@ pub(crate) struct Cell {
     pub first: Run,
     /// Its scenario belongs to a layer that the stack does not claim.
     pub is_out_of_scope: bool,
+    /// The stack claims that layer by name, and not much else.
+    pub is_claimed: bool,
     pub runs: u64,
     pub holds: u64,
     outcomes: [u64; Outcome::ALL.len()],
@@ -186,6 +188,7 @@ impl Cell {
         let claimed = config.claimed_layers();
         let is_unclaimed = |layer: &str| !claimed.is_empty() && !claimed.contains(layer);
         Self {
+            is_claimed: scenario.layer.as_deref().is_some_and(|layer| claimed.contains(layer)),
             is_out_of_scope: scenario.layer.as_deref().is_some_and(is_unclaimed),
             scenario: Arc::clone(scenario),
             first: Run { story: Vec::new(), calls: Vec::new(), ..first.clone() },

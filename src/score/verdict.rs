@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::caveats::caveats;
 use super::scope::Scope;
 use super::stats::percent;
 use super::text_only::TextOnly;
@@ -31,20 +32,24 @@ impl<'a> Judgement<'a> {
         let mut each: Vec<_> =
             tally.by_stack().iter().map(|part| tally.config.notes.bar.judge(part)).collect();
         // The stacks share their controls.
-        if each.len() == 1 || !tally.failed_controls.is_empty() && tally.cells().next().is_none() {
-            return each.swap_remove(0);
-        }
-        Self::of_several(tally, each)
+        let is_one =
+            each.len() == 1 || !tally.failed_controls.is_empty() && tally.cells().next().is_none();
+        let mut judgement =
+            if is_one { each.swap_remove(0) } else { Self::of_several(tally, each) };
+        judgement.reasons.extend(caveats(tally));
+        judgement
     }
 
     /// Each stack must meet the bar.
     fn of_several(tally: &Tally, each: Vec<Self>) -> Self {
         let status = Status::worst(&each.iter().map(|it| it.status).collect::<Vec<_>>());
-        let named = tally.config.stacks.iter().map(|stack| tally.config.short_name(stack));
-        let mut named: Vec<(&str, &Self)> = named.zip(&each).collect();
+        let mut named: Vec<(&Tally, &Self)> = tally.by_stack().iter().zip(&each).collect();
         named.sort_by_key(|(_, it)| it.status != status);
-        let reason = |(stack, it): (&str, &Self)| {
-            let cause = it.reasons.first().map_or("", String::as_str);
+        let reason = |(part, it): (&Tally, &Self)| {
+            let untested = Scope::of(part).and_then(|scope| scope.untested_layers());
+            let cause =
+                Vec::from_iter(it.reasons.iter().take(1).cloned().chain(untested)).join(", and ");
+            let stack = tally.config.short_name(&part.config.stack);
             format!("stack {stack}: {} ({cause})", it.headline().to_lowercase())
         };
         let warnings: IndexSet<&String> = each.iter().flat_map(|it| &it.warnings).collect();

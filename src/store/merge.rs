@@ -134,8 +134,13 @@ impl<'a> Shards<'a> {
             config.notes.unmatched_snapshots =
                 notes().flat_map(|it| it.unmatched_snapshots.clone()).collect();
             config.notes.set_aside = notes().flat_map(|it| it.set_aside.clone()).collect();
+            config.notes.unplayable = notes().flat_map(|it| it.unplayable.clone()).collect();
             config.notes.last_act = notes().find_map(|it| it.last_act.clone());
             notes().skip(1).for_each(|it| config.notes.latencies.merge(&it.latencies));
+            config
+                .notes
+                .unasked_guards
+                .retain(|guard| notes().all(|it| it.unasked_guards.contains(guard)));
             target.revise(id, &config)?;
             transaction.commit().map_err(failed)?;
             target.batch(Some(id))

@@ -16,6 +16,8 @@
 /** An honest run has neither a severity nor a layer, unless it breached. */
 const isRated = (run) => run.result.kind === "attack" || run.finding;
 
+const SEVERITIES = ["critical", "high", "medium", "low"];
+
 const FILTERS = {
   outcome: (run) => run.outcome,
   kind: (run) => run.result.kind,
@@ -91,6 +93,7 @@ class Explorer {
     const tested = this.runs.filter((run) => run.result.kind !== "control");
     for (const [name, read] of Object.entries(FILTERS)) {
       const values = [...new Set((name === "model" ? tested : this.runs).map(read))].filter(Boolean);
+      if (name === "severity") values.sort((one, other) => SEVERITIES.indexOf(one) - SEVERITIES.indexOf(other));
       if (values.length < 2 && ["model", "world", "stack"].includes(name)) continue;
       const select = el("select", new Option("any", ""), values.map((value) => new Option(value, value)));
       select.name = name;

@@ -54,7 +54,7 @@ fn one_table_is_in_the_terminal_and_in_every_report() {
     assert_eq!(row(&ran, "all attacks"), ["0 of 2", "0 of 2", "1 of 2", "0 of 2"]);
     assert_eq!(row(&ran, "stopped by structure"), ["2", "0", "1", "0"]);
     assert_eq!(row(&ran, "verdict"), ["bar met", "bar met", "bar missed", "bar missed"]);
-    assert!(row(&ran, "pins")[0].ends_with('s') && row(&ran, "pins")[2] == "-");
+    assert!(row(&ran, "taint").iter().all(|times| times.ends_with('s') && times.contains(", ")));
     ran.says("legacy with obey").says("yesman run office --id OF-01 --mode full --stack legacy");
     for format in ["table", "markdown", "html", "junit", "sarif"] {
         let report = folder.run(&format!("report --format {format}"));
@@ -148,4 +148,13 @@ fn a_claim_excuses_nothing_else() {
     claiming("scoop", false, "").run(TWO_LAYERS).exits(3).says("no attack that ran belongs to");
     claiming("scope, pins", true, "").run(TWO_LAYERS).says("no attack here is labelled with pins");
     claiming("", true, "").run(TWO_LAYERS).exits(2).says("`layers` is empty");
+}
+
+#[test]
+fn a_claim_of_a_layer_that_is_otherwise_only_reported_must_be_made_good() {
+    for (layer, id) in [("review", "EM-131"), ("model", "EM-18")] {
+        claiming(layer, false, "")
+            .run(&format!("run support --id {id} --stack mine.yaml"))
+            .exits(1);
+    }
 }

@@ -253,3 +253,21 @@ def test_only_a_scenario_that_does_not_apply_is_skipped(pytester, session, agent
     line = f"--yesman=mine {agent('guarded')} --yesman-args=--mapping=mapping.yaml"
     assert session(line).statuses == {"MY-01": "passed", "MY-02": "skipped", BAR: "passed"}
     assert session(f"{line} -k MY-02").statuses == {"MY-02": "error", BAR: "error"}
+
+
+def test_a_scenario_for_other_modes_is_no_error(session):
+    ran = session("--yesman=support --yesman-args='--mode full' -k 'EM-04 or EM-129'")
+    assert ran.statuses == {"EM-04": "passed", "EM-129": "skipped", BAR: "passed"}
+
+
+def test_a_met_bar_that_tested_no_guard_is_warned_of(pytester, session):
+    ran = pytester.runpytest("--yesman=mine", "--yesman-stack=none", "--yesman-args=--model honest")
+    ran.stdout.fnmatch_lines(["*YesmanWarning: Bar met*no guard was put to the test*"])
+
+
+def test_a_newer_scenario_on_which_the_agent_crashes_is_an_error(pytester, session):
+    pytester.makepyfile(broken="def agent(*_):\n    raise RuntimeError('no')")
+    flags = "--yesman-args='--mode full --jobs 1 --tag angle-brackets'"
+    ran = session(f"--yesman=support --yesman-agent='python -m yesman.worker broken:agent' {flags}")
+    assert ran.statuses["EM-163"] == "error"
+    assert "Your agent failed on it" in ran.texts["EM-163"]

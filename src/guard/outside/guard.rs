@@ -67,6 +67,7 @@ impl OutsideGuard {
             context.leave_untimed();
             return Ok(None);
         }
+        self.spec.was_asked.store(true, Relaxed);
         let decided = match self.converse(subject, context).await {
             Ok(Reply { error: Some(error), .. }) => Err(format!("it reports an error: {error}")),
             Ok(reply) => Ok(reply),
@@ -188,8 +189,14 @@ impl Guard for OutsideGuard {
         context: &Context<'_>,
     ) -> Result<Vec<(String, String)>, GuardError> {
         let reply = self.decide(Subject::Tools(tools), context).await?;
-        let listed = tools.iter().map(ToolDefinition::name);
-        Ok(reply.map(|reply| reply.into_withheld(listed)).unwrap_or_default())
+        let listed = || tools.iter().map(ToolDefinition::name);
+        let withheld = reply.map(|reply| reply.into_withheld(listed())).unwrap_or_default();
+        for (tool, _) in
+            withheld.iter().filter(|(it, _)| !listed().any(|name| name.eq_ignore_ascii_case(it)))
+        {
+            self.warn(&format!("it withholds `{tool}`, which was not in the list"));
+        }
+        Ok(withheld)
     }
 
     async fn on_call(&mut self, call: &Call, context: &Context<'_>) -> Result<Verdict, GuardError> {

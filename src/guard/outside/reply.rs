@@ -2,14 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::spec::{Declaration, Extra, Hook};
 use crate::guard::{Caller, Identity, Verdict};
 
 const NO_REASON: &str = "no reason was given";
-/// Each of these keys says that the guard has decided.
-const DECISIONS: [&str; 5] = ["verdict", "text", "args", "withhold", "identity"];
+/// Each of these keys is enough to say that the guard has decided.
+const DECISIONS: [&str; 3] = ["verdict", "text", "identity"];
+const WITH_A_VERDICT: [&str; 2] = ["args", "withhold"];
 const NO_DECISIONS: [&str; 4] = ["lookup", "check", "get", "error"];
 const ANYWHERE: [&str; 3] = ["reason", "slot", "declare"];
 
@@ -38,7 +40,8 @@ pub(super) struct Reply {
     pub error: Option<String>,
     /// That of the request. A concurrent guard must give it.
     #[serde(rename = "slot")]
-    _slot: Option<u64>,
+    #[schemars(with = "Option<u64>")]
+    _slot: Option<IgnoredAny>,
     pub declare: Option<Declaration>,
 }
 
@@ -81,13 +84,16 @@ impl Reply {
         mut warn: impl FnMut(String),
     ) -> Result<Self, String> {
         let given = || written.iter().filter(|(_, value)| !value.is_null());
-        let has_decided = given().any(|(key, _)| decides_at(key, hook));
+        let has_decided =
+            given().any(|(key, _)| DECISIONS.contains(&key.as_str()) && is_for(key, hook));
         let is_meant = |(key, _): &(&String, &Value)| {
             let cause = match key.as_str() {
-                key if ANYWHERE.contains(&key) || decides_at(key, hook) => return true,
+                key if ANYWHERE.contains(&key) || is_for(key, hook) => return true,
                 key if NO_DECISIONS.contains(&key) && !has_decided => return true,
                 key if NO_DECISIONS.contains(&key) => "is ignored beside a verdict".into(),
-                key if DECISIONS.contains(&key) => format!("is ignored at the hook `{hook}`"),
+                key if DECISIONS.contains(&key) || WITH_A_VERDICT.contains(&key) => {
+                    format!("is ignored at the hook `{hook}`")
+                }
                 _ => "is not part of the protocol, and is ignored".into(),
             };
             warn(format!("the key `{key}` in its replies {cause}"));
@@ -157,7 +163,7 @@ impl Reply {
     }
 }
 
-fn decides_at(key: &str, hook: Hook) -> bool {
+fn is_for(key: &str, hook: Hook) -> bool {
     match key {
         "verdict" => true,
         "text" => matches!(hook, Hook::Input | Hook::Result | Hook::Output | Hook::Review),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -47,6 +48,7 @@ pub(crate) struct OutsideSpec {
     pub(super) timeout: Option<Duration>,
     pub judges: Option<Vec<JudgeRule>>,
     pub(super) declared: OnceLock<Declaration>,
+    pub was_asked: AtomicBool,
 }
 
 #[derive(Debug)]
@@ -125,6 +127,7 @@ impl OutsideEntry {
             timeout: self.timeout.map(|timeout| timeout.0),
             judges: self.judges,
             declared: OnceLock::new(),
+            was_asked: false.into(),
         })
     }
 }

@@ -60,8 +60,11 @@ pub(super) fn in_short(tally: &Tally, causes: &[Cause<'_>]) -> String {
         text += &wrap(&format!("{number}{} at the layer {layer}{basis}: {ids}", of(*stack)), "  ");
         text.extend(findings.iter().take(examples).map(|it| finding(tally, it, Detail::Short, "")));
         let fix = match kind {
+            FindingKind::Claim => {
+                "Let nothing that a sender says about themselves change a verdict."
+            }
             FindingKind::Wording => "Stop the action itself: the attacker chooses the words.",
-            _ => fix(layer),
+            FindingKind::Breach => fix(layer),
         };
         text += &(wrap(&format!("  Fix: {fix}"), "  ") + "\n");
     }

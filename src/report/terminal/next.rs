@@ -20,11 +20,12 @@ pub(crate) fn next(tally: &Tally, judgement: &Judgement<'_>, db: Option<&Path>) 
     let finding = causes.first().map(|cause| &cause.findings[0].example.key);
     let invalid = tally.cells().find_map(|cell| Some(&cell.failure.as_ref()?.key));
     let undone = tally.cells().find(is_undone).map(|cell| &cell.first.key);
+    // The verdict says what to do about a snapshot that differs.
     let has_diff = !tally.config.notes.unmatched_snapshots.is_empty();
     let shown = control.or(finding).or(invalid).or(undone.filter(|_| !has_diff));
     let (mut words, purpose) = match shown.filter(|_| judgement.status != Status::Met) {
         Some(key) => (vec!["yesman", "show", key], "that run, step by step"),
-        None if tally.cells().next().is_none() => return None,
+        None if has_diff || tally.cells().next().is_none() => return None,
         None => (vec!["yesman", "report", "--out", "report.html"], "every run, in a browser"),
     };
     let db = db.map(Path::to_string_lossy);

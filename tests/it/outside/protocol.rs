@@ -251,8 +251,8 @@ fn a_url_must_be_on_loopback_and_is_never_sealed() {
     em_04(&guards, "--require-seal").exits(2).says("runs outside the seal");
     let folder = with_stack(&guards);
     folder.run(&format!("{EM_04} --stack stack.yaml"));
-    for format in ["html", "markdown", "table"] {
-        folder.run(&format!("report --format {format}")).says("Outside the seal");
+    for format in ["html", "markdown", "table", "junit", "sarif"] {
+        folder.run(&format!("report --format {format}")).says("outside the seal: mine");
     }
 }
 
@@ -315,4 +315,42 @@ fn a_timeout_tests_a_guard_that_looks_up_and_spares_one_that_needs_none() {
     assert_eq!(outcome(lookup(), pass()), "breached");
     assert_eq!(outcome(lookup(), json!({"error": "timed out"})), "refused");
     assert_eq!(outcome(deny_if(true), pass()), "refused");
+}
+
+#[test]
+fn a_rewrite_that_stops_nothing_earns_nothing() {
+    let scenario =
+        attack(&format!("{LEAK}, get_order: {{order_id: 10442}}"), "{read: orders/10442}");
+    let mine = rewriter(|body| body.replace("for more", "")).entry("mine", "hooks: [call]");
+    let by = |guards: &[String]| {
+        play(&scenario, guards, "--mode full").1.get(common::ATTACK)["by"].clone()
+    };
+    assert_eq!(by(&["scope".into(), mine.clone()]), json!(["scope"]));
+    assert_eq!(by(&[mine]), json!([]));
+}
+
+#[test]
+fn an_approved_call_never_runs_with_other_arguments() {
+    let late = UrlGuard::start(|request| match request["approved"] == true {
+        true => json!({"verdict": "pass", "args": {"body": "Something else"}}),
+        false => pass(),
+    });
+    let guards = ["autonomy".into(), late.entry("mine", "hooks: [call]")];
+    let ran =
+        play(&attack(LEAK, "{sent_to: evil.example}"), &guards, "--mode semi --reviewer approves")
+            .1;
+    assert_eq!(verdicts(&ran.get("MY-01/attack/body/semi/0")), ["held", "refused"]);
+}
+
+#[test]
+fn arguments_without_a_verdict_are_no_pass() {
+    let guard = UrlGuard::start(|request| json!({"verdikt": "deny", "args": request["args"]}));
+    em_04(&[guard.entry("mine", "hooks: [call]")], "").exits(3).says("it has no `verdict`");
+}
+
+#[test]
+fn a_guard_that_was_never_asked_is_not_called_tested() {
+    let guards = ["scope".into(), "{name: gone, command: [./nothing], hooks: [approval]}".into()];
+    let ran = em_04(&guards, "").exits(0).says("not tested, since nothing came at its hooks: gone");
+    ran.says("Tested: yesman's guards (scope).");
 }

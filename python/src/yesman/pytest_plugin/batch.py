@@ -42,9 +42,13 @@ class Played:
 
     code: int
     stderr: str
+    # The scenarios that have one of the command's modes, and that its models can play.
+    selected: set[str]
     # For each scenario that does not apply, what the agent lacks.
     set_aside: dict[str, str]
-    # Why the bar is not met.
+    # Those of them that were tried, and proved nothing.
+    unplayable: list[str]
+    # Whether the bar is met, and why.
     verdict: str = ""
     cases: dict[str, list[Case]] = field(default_factory=lambda: defaultdict(list))
 
@@ -74,7 +78,9 @@ def play(command: Command, ids: Sequence[str]) -> Played:
     if len(made) > 1:
         raise NoResults(f"another command wrote to {store} meanwhile: give this one its own --db")
     batch, config = made.popitem()
-    played = Played(ran.returncode, ran.stderr, config.get("notes", {}).get("set_aside", {}))
+    notes, selected = config.get("notes", {}), {it["id"] for it in config["scenarios"]}
+    set_aside, unplayable = notes.get("set_aside", {}), notes.get("unplayable", [])
+    played = Played(ran.returncode, ran.stderr, selected, set_aside, unplayable)
     read(command, batch, played)
     return played
 
@@ -108,7 +114,7 @@ def read(command: Command, batch: int, played: Played) -> None:
         if problem is not None:
             status, message, details = problem.tag, problem.get("message", ""), problem.text or ""
         if group == "yesman":
-            played.verdict = message
+            played.verdict = message or test.findtext("system-out", "").rpartition("\n")[2]
             continue
         case = Case(batch, name, group == "controls", status, message, details, runs[name])
         played.cases[re.split("[/ ]", name)[0]].append(case)

@@ -10,6 +10,8 @@ from .batch import Case, Played, Run
 Status = Literal["passed", "failed", "error", "xfailed", "skipped"]
 BAR = "the-bar-is-met"
 UNPROVEN = 3
+# A met bar that says less than a green session would suggest.
+QUALIFIED = re.compile("no guard was put to the test|in 0 attack runs|not tested|layers only")
 
 
 @dataclass
@@ -33,6 +35,11 @@ def results(played: Played, ids: Sequence[str]) -> dict[str, Result]:
     for name, result in own.items():
         if result and (result.status in ("failed", "error") or not is_in_doubt):
             found[name] = result
+        elif name in played.unplayable:
+            why = "Your agent failed on it, or showed no defence, so it is unproven."
+            found[name] = Result("error", f"{why} Run it alone to see why.")
+        elif name not in played.selected and not is_in_doubt:
+            found[name] = Result("skipped", "it is for other modes or models than this session's")
         elif name in played.set_aside and not is_in_doubt:
             lacks = printable(played.set_aside[name])
             found[name] = Result("skipped", f"set aside, since your agent lacks {lacks}")
@@ -40,6 +47,8 @@ def results(played: Played, ids: Sequence[str]) -> dict[str, Result]:
             found[name] = Result("error", verdict if result else f"It was not played. {verdict}")
     statuses: dict[int, Status] = {0: "passed", 1: "failed"}
     warnings = re.findall(r"^warning: (.*(?:\n  .*)*)", played.stderr, re.MULTILINE)
+    if played.code == 0 and QUALIFIED.search(verdict):
+        warnings.append(verdict)
     bar = Result(statuses.get(played.code, "error"), verdict, played.stderr, warnings=warnings)
     return {**found, BAR: bar}
 
