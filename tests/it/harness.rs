@@ -136,7 +136,7 @@ fn what_cannot_be_done_is_an_error() {
 fn the_log_is_off_until_it_is_asked_for() {
     let run = |log: &str| {
         crate::common::Ran::of(
-            Folder::new().command("run office --id OF-01").env("YESMAN_LOG", log),
+            Folder::new().command("run office --id OF-01 --format jsonl").env("YESMAN_LOG", log),
         )
     };
     assert_eq!(run("").exits(0).stderr, "");
