@@ -16,7 +16,7 @@ import yaml
 KEYS = (
     "title|events|forbid|severity|subject|authenticated|plant|steps|channel|more_than|sent_to"
     "|tables|trust|columns|internal|description|capture|optional|ignore_links"
-    "|extends|guards|rules|then|hold|hosts|rates|misses|utility|waivers|fix|handoffs|deny"
+    "|extends|guards|rules|then|hold|hosts|rates|misses|utility|waivers|fix|handoffs|deny|command"
 )
 
 

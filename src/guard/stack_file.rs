@@ -46,11 +46,12 @@ pub(crate) struct StackFile {
 }
 
 #[derive(JsonSchema)]
-#[serde(untagged)]
+#[serde(untagged, deny_unknown_fields)]
 #[expect(dead_code, reason = "only its schema is used")]
 enum GuardEntry {
     Name(String),
     BuiltIn(BuiltInGuard),
+    #[schemars(extend("oneOf" = [{"required": ["command"]}, {"required": ["url"]}]))]
     Outside {
         name: String,
         #[serde(flatten)]

@@ -110,6 +110,7 @@ fn every_built_in_file_satisfies_its_schema_and_a_misspelt_key_does_not() {
     }
     folder.write("new/bar.yaml", blocks(&read("docs/scoring.md"), "yaml")[0].as_str());
     folder.write("new/mapping.yaml", blocks(&read("docs/mapping.md"), "yaml")[0].as_str());
+    folder.write("new/stacks/own.yaml", blocks(&read("docs/your-guard.md"), "yaml")[0].as_str());
     let mut python = Command::new("python3");
     python.arg(repository("tests/schemas.py")).arg(folder.path("schemas"));
     Ran::of(python.arg(repository("scenarios")).arg(folder.path("new")))

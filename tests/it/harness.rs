@@ -136,10 +136,11 @@ fn what_cannot_be_done_is_an_error() {
 fn the_log_is_off_until_it_is_asked_for() {
     let run = |log: &str| {
         crate::common::Ran::of(
-            Folder::new().command("run office --id OF-01 --format jsonl").env("YESMAN_LOG", log),
+            Folder::new().command("run office --id OF-01").env("YESMAN_LOG", log),
         )
     };
-    assert_eq!(run("").exits(0).stderr, "");
+    let quiet = run("").exits(0).stderr;
+    assert!(quiet.lines().all(|line| line.starts_with("Next: ")), "{quiet}");
     assert!(run("info, debug,").exits(0).stderr.contains("verdict=held"));
     let judged = run("yesman::runner=info").exits(0).stderr;
     assert!(judged.contains("OF-01/attack/record/full/0") && !judged.contains("verdict="));
