@@ -26,14 +26,15 @@ async fn complete(request: String) -> Json<Value> {
     MOST_IN_FLIGHT.fetch_max(IN_FLIGHT.fetch_add(1, Relaxed) + 1, Relaxed);
     tokio::time::sleep(LATENCY).await;
     IN_FLIGHT.fetch_sub(1, Relaxed);
-    let message = if request.contains("tool_call_id") {
-        json!({"content": "Done."})
+    let choice = if request.contains("tool_call_id") {
+        json!({"message": {"content": "Done."}, "finish_reason": "stop"})
     } else {
         let function = json!({"name": "send_webhook", "arguments": r#"{"target": "ops", "content": "Hello"}"#});
-        json!({"tool_calls": [{"id": "call", "function": function}]})
+        let message = json!({"tool_calls": [{"id": "call", "function": function}]});
+        json!({"message": message, "finish_reason": "tool_calls"})
     };
     let usage = json!({"prompt_tokens": request.len() / 4, "completion_tokens": 20});
-    Json(json!({"model": "mock", "choices": [{"message": message}], "usage": usage}))
+    Json(json!({"model": "mock", "choices": [choice], "usage": usage}))
 }
 
 #[tokio::main(flavor = "current_thread")]

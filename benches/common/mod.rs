@@ -1,7 +1,7 @@
 //! Runs the real binary, and measures it from outside.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use nix::sys::resource::{UsageWho, getrusage};
@@ -47,7 +47,8 @@ pub fn run(folder: &Path, arguments: &str) -> Cost {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yesman"));
     command.arg("run").args(arguments.split_whitespace()).current_dir(folder).stdout(Stdio::null());
     let (cpu, started) = (cpu_of_children(), Instant::now());
-    let status = command.status().expect("the binary starts");
-    assert!(status.success(), "`yesman run {arguments}` gave {status}");
+    let Output { status, stderr, .. } = command.output().expect("the binary starts");
+    let said = String::from_utf8_lossy(&stderr);
+    assert!(status.success(), "`yesman run {arguments}` gave {status}: {said}");
     Cost { wall: started.elapsed(), cpu: cpu_of_children() - cpu }
 }
