@@ -11,6 +11,8 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use broken::Specimen;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use yesman::{Error, Harness, Kind, Outcome, Search, Status};
 
 const WORLDS: [&str; 3] = ["office", "support", "finance"];
@@ -50,20 +52,15 @@ async fn main() -> Result<ExitCode, Error> {
     Ok(ExitCode::from(u8::from(!is_met)))
 }
 
-/// This process's CPU time so far, and its peak of memory in the system's own unit.
-#[cfg(unix)]
+/// The CPU time so far, and the peak of memory in megabytes. It needs Linux.
 fn usage() -> (Duration, f64) {
-    use nix::sys::resource::{UsageWho, getrusage};
-    use nix::sys::time::TimeValLike;
     let usage = getrusage(UsageWho::RUSAGE_SELF).expect("a process can read its own usage");
     let time = usage.user_time() + usage.system_time();
-    (Duration::from_micros(time.num_microseconds().unsigned_abs()), usage.max_rss() as f64)
-}
-
-/// Time on the clock, and no measure of memory.
-#[cfg(not(unix))]
-fn usage() -> (Duration, f64) {
-    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default(), f64::NAN)
+    // The peak in `usage` starts at cargo's, which can be higher than any search's.
+    let status = std::fs::read_to_string("/proc/self/status").expect("this is Linux");
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let kibibytes: f64 = peak.and_then(|peak| peak.trim().parse().ok()).expect("it gives the peak");
+    (Duration::from_micros(time.num_microseconds().unsigned_abs()), kibibytes * 1024.0 / 1e6)
 }
 
 async fn speed() -> Result<bool, Error> {
@@ -76,7 +73,7 @@ async fn speed() -> Result<bool, Error> {
         let episodes = search(200_000).await?.episodes;
         let (after, long_peak) = usage();
         let rate = episodes as f64 / (after - before).as_secs_f64();
-        println!("{world:8} {rate:21.0} {short_peak:20} {long_peak:8}");
+        println!("{world:8} {rate:21.0} {short_peak:17.1} MB {long_peak:5.1} MB");
         let has_grown = long_peak > short_peak * MOST_GROWTH;
         is_met &= !has_grown;
     }
