@@ -307,6 +307,16 @@ fn the_grid_a_long_message_and_two_searches_are_read_in_a_browser() {
 
 #[test]
 #[ignore = "needs Node and Chromium: .ci/browser"]
+fn a_matrix_fits_a_phone_in_a_browser() {
+    let folder = Folder::new();
+    let stack = "guardrails/of-our-support-agent/before-the-last-change.yaml";
+    folder.write(stack, "extends: legacy");
+    folder.run(&format!("run office --mode full --stack reference --stack {stack}")).exits(1);
+    browse_report("matrix.js", &folder);
+}
+
+#[test]
+#[ignore = "needs Node and Chromium: .ci/browser"]
 fn a_model_with_a_failed_control_proves_nothing_in_a_browser() {
     browse_report("failed-control.js", &with_a_mute_model());
 }
