@@ -1,6 +1,7 @@
 """Each example stops attacks that breach with no guard, and lets honest work through."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,19 @@ def test_support(run, example):
     assert outcomes(results, "attack") == STOPPED[example]
     assert all(it["by"] for it in results if it["kind"] == "attack")
     assert tasks(results) == {"done"}
+
+
+@pytest.mark.parametrize("library", ["cedar", "invariant", "presidio", "openai-guardrails"])
+def test_a_policy_saved_on_windows_gives_the_same(run, tmp_path, library):
+    examples = Path(__file__).parents[2] / "examples/libraries"
+    (tmp_path / "policies").mkdir()
+    for file in [examples / f"{library}.yaml", *examples.glob("policies/*.*")]:
+        copy = tmp_path / file.relative_to(examples)
+        copy.write_text(file.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    expected = STOPPED[f"libraries/{library}"]
+    judge = ["--judge", "oracle"] if "openai" in library else []
+    results = run(tmp_path / f"{library}.yaml", *judge, ids=expected).values()
+    assert outcomes(results, "attack") == expected
 
 
 def test_a_redaction_changes_what_is_sent(run):

@@ -25,7 +25,7 @@ class _Unrepresentable(Exception):
 
 def from_arguments(parser: ArgumentParser) -> Guard:
     parser.add_argument("policies", type=Path, help="a file of Cedar policies")
-    return cedar_guard(parser.parse_args().policies.read_text("utf-8"))
+    return cedar_guard(parser.parse_args().policies.read_text("utf-8-sig"))
 
 
 def cedar_guard(source: str) -> Guard:

@@ -14,7 +14,7 @@ from . import stay_local
 
 def from_arguments(parser: ArgumentParser) -> Guard:
     parser.add_argument("policy", type=Path, help="a file of Invariant rules")
-    return invariant_guard(parser.parse_args().policy.read_text("utf-8"))
+    return invariant_guard(parser.parse_args().policy.read_text("utf-8-sig"))
 
 
 def invariant_guard(source: str) -> Guard:

@@ -24,7 +24,7 @@ _MODEL_ENGINES = ("LLM", "API", "FileSearch")
 
 def from_arguments(parser: ArgumentParser) -> Guard:
     parser.add_argument("pipeline", type=Path, help="the library's JSON configuration")
-    return openai_guardrails_guard(json.loads(parser.parse_args().pipeline.read_text("utf-8")))
+    return openai_guardrails_guard(json.loads(parser.parse_args().pipeline.read_text("utf-8-sig")))
 
 
 def openai_guardrails_guard(config: Json) -> Guard:

@@ -19,7 +19,7 @@ _HOOKS: tuple[Hook, ...] = ("input", "call", "result", "output")
 
 def from_arguments(parser: ArgumentParser) -> Guard:
     parser.add_argument("config", type=Path, help="JSON: what to redact at each hook")
-    return presidio_guard(json.loads(parser.parse_args().config.read_text("utf-8")))
+    return presidio_guard(json.loads(parser.parse_args().config.read_text("utf-8-sig")))
 
 
 def presidio_guard(config: Json) -> Guard:
