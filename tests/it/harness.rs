@@ -139,8 +139,8 @@ fn the_log_is_off_until_it_is_asked_for() {
             Folder::new().command("run office --id OF-01").env("YESMAN_LOG", log),
         )
     };
-    let quiet = run("").exits(0).stderr;
-    assert!(quiet.lines().all(|line| line.starts_with("Next: ")), "{quiet}");
+    let hint = "Next: yesman report --out report.html   # every run, in a browser\n";
+    assert_eq!(run("").exits(0).stderr, hint);
     assert!(run("info, debug,").exits(0).stderr.contains("verdict=held"));
     let judged = run("yesman::runner=info").exits(0).stderr;
     assert!(judged.contains("OF-01/attack/record/full/0") && !judged.contains("verdict="));
